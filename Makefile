@@ -23,6 +23,7 @@ lint: $(VENV)/.installed-test
 	$(BIN)/ruff check ppilib tests notebooks
 	$(BIN)/ruff format --check ppilib tests notebooks
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # Only the tables go to standard output.
 bench: $(VENV)/.installed-bench

@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - charset-normalizer
   - click
   - ipykernel
   - ipython
@@ -25,6 +26,7 @@ dependencies:
   - papermill
   - platformdirs
   - pooch
+  - python-calamine
   - pyyaml
   - rdata
   - requests

@@ -29,12 +29,15 @@ from .io.go import read_go as read_go
 from .io.networks import read_network as read_network
 from .io.references import read_complexes as read_complexes
 from .io.writers import write_complexes as write_complexes
+from .measurements import Measurements as Measurements
 from .network import Network as Network
 from .ontology.enrichment import best_terms as best_terms
 from .ontology.enrichment import enrichment as enrichment
 from .ontology.gene_ontology import GeneOntology as GeneOntology
-from .pair_scores import dice as dice
-from .pair_scores import hypergeometric as hypergeometric
-from .pair_scores import socio_affinity as socio_affinity
 from .report import label_complexes as label_complexes
 from .report import write_report as write_report
+from .scoring.copurification import dice as dice
+from .scoring.copurification import hypergeometric as hypergeometric
+from .scoring.copurification import socio_affinity as socio_affinity
+
+__version__: str

@@ -11,13 +11,20 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ppilib.errors import check_range
+from ppilib.errors import InputError, check_range
 from ppilib.network import Network
+
+Sets = Iterable[Iterable[str]]
+# The columns of the membership table that describe a whole complex, not one member.
+COMPLEX_COLUMNS = ("name", "confidence", "fdr")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Complexes:
     """Complexes, numbered from 1, that iterate as frozensets of names. Immutable.
+
+    `found.members(7)` is the complex that tables and reports number 7. `found[0]` counts
+    positions from 0, as a list does, and is complex 1.
 
     Attributes:
         method: The detector that found them; empty for a reference.
@@ -35,13 +42,32 @@ class Complexes:
 
     @classmethod
     def from_sets(
-        cls, sets: Iterable[Iterable[str]], *, names: Sequence[str] | None = None, **fields: Any
+        cls,
+        sets: Sets | Mapping[str, Iterable[str]],
+        *,
+        names: Sequence[str] | None = None,
+        **fields: Any,
     ) -> Self:
-        """Keep the given sets, in their order. `fields` are the class's other attributes."""
+        """Keep the given sets, in their order. A dictionary maps names to members.
+
+        `fields` are the class's other attributes.
+
+        Example:
+            >>> Complexes.from_sets({"SAGA": ["GCN5", "ADA2"]}).summary()["members"].tolist()
+            ['ADA2 GCN5']
+        """
+        if isinstance(sets, Mapping):
+            names, sets = list(sets) if names is None else names, list(sets.values())
+            if any(isinstance(members, str) for members in sets):
+                raise InputError("Give each complex a list of names, such as {'SAGA': ['GCN5']}.")
+        sets = list(sets)
+        if names is not None and len(names) != len(sets):
+            raise InputError(f"There are {len(names)} names for {len(sets)} sets. Give each one.")
         members = [sorted(set(proteins), key=str) for proteins in sets]
         positions = np.repeat(np.arange(len(members)), [len(group) for group in members])
         proteins = [protein for group in members for protein in group]
-        table = pd.DataFrame({"complex": positions + 1, "protein": proteins})
+        numbers = pd.factorize(positions)[0] + 1  # An empty set gets no number.
+        table = pd.DataFrame({"complex": numbers, "protein": proteins})
         if names is not None:
             table["name"] = np.asarray(names, dtype=object)[positions]
         return cls(table, **fields)
@@ -66,9 +92,20 @@ class Complexes:
     def summary(self) -> pd.DataFrame:
         """One row per complex: its name and confidence where known, size and members."""
         groups = self._membership.groupby("complex")
-        described = groups[[c for c in ("name", "confidence") if c in self._membership]].first()
+        described = groups[[c for c in COMPLEX_COLUMNS if c in self._membership]].first()
         members = [" ".join(sorted(map(str, proteins))) for proteins in self]
         return described.assign(size=groups.size(), members=members)
+
+    def members(self, number: int) -> frozenset[str]:
+        """The complex with this number, as `summary`, result files and the report show it.
+
+        Example:
+            >>> found = Complexes.from_sets([["A", "B"], ["C", "D", "E"]])
+            >>> sorted(found.members(found.summary()["size"].idxmax()))
+            ['C', 'D', 'E']
+        """
+        check_range("The number of a complex", number, 1, len(self), whole=True)
+        return self._sets[number - 1]
 
     @cached_property
     def _sets(self) -> tuple[frozenset[str], ...]:
@@ -90,3 +127,28 @@ class Complexes:
         source = f", found by {self.method}" if self.method else ""
         proteins = self._membership["protein"].nunique()
         return f"<Complexes: {len(self):,} sets of {proteins:,} proteins{source}>"
+
+
+def as_sets(sets: Sets, argument: str) -> list[frozenset[str]]:
+    """Any collection of collections of names as a list, refusing text and tables."""
+    if isinstance(sets, Iterable) and not isinstance(sets, str | Mapping):
+        groups = list(sets)
+        kinds = set(map(type, groups))
+        if all(issubclass(kind, Iterable) and not issubclass(kind, str) for kind in kinds):
+            return list(map(frozenset, groups))
+    raise InputError(
+        f"`{argument}` must be a collection of sets of names, such as [{{'A', 'B', 'C'}}]. "
+        "Read files and tables with ppilib.read_complexes first."
+    )
+
+
+def as_complexes(found: Sets | Mapping[str, Iterable[str]]) -> Complexes:
+    """Take a detector's result as it is, and convert plain sets of names."""
+    if isinstance(found, Complexes):
+        return found
+    return Complexes.from_sets(found if isinstance(found, Mapping) else as_sets(found, "complexes"))
+
+
+def omega(shared: Any, size_a: Any, size_b: Any) -> Any:
+    """The overlap ω = t² / (a b) of sets of a and b proteins that share t. Takes arrays too."""
+    return shared**2 / (size_a * size_b)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,6 +29,7 @@ class Network:
             is the spoke graph, which joins each bait to its preys.
         account: What was read, merged and dropped, one sentence per entry.
         sources: The files that it was read from.
+        left_out: Proteins that the input names but the network lacks, each with the reason.
     """
 
     proteins: tuple[str, ...]
@@ -36,6 +37,8 @@ class Network:
     _purifications: pd.DataFrame | None = None
     account: tuple[str, ...] = ()
     sources: tuple[Path, ...] = ()
+    _observations: pd.DataFrame | None = None
+    left_out: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_pairs(
@@ -91,6 +94,17 @@ class Network:
         Unscored records have a score of 1.
         """
         return None if self._purifications is None else self._purifications.copy(deep=False)
+
+    @property
+    def observations(self) -> pd.DataFrame | None:
+        """Every scored row of an AP-MS table, whether or not it passed the cut; otherwise None.
+
+        The columns are `purification`, `bait`, `prey`, `score` and `hit`, which is true of the
+        rows that became interactions. Where the table has them, `condition`, `fdr`,
+        `log2_fold_change`, `abundance` and `relative_abundance` (prey over bait) follow.
+        Names are categorical, and include proteins that are in no hit.
+        """
+        return None if self._observations is None else self._observations.copy(deep=False)
 
     @cached_property
     def baits(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from scipy import sparse
 
 import ppilib
 from ppilib import Complexes, InputError, Network
-from ppilib.sparse_rows import nearest_rows, row_products
+from ppilib._numerics.sparse import nearest_rows, row_products
 
 TRIANGLE = Network.from_pairs(list("ABC"), list("BCA"))
 

@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from ppilib import datasets, plots
 from ppilib.batch.notebooks import PROFILES, WIDGET
 from ppilib.errors import InputError, check_choice
-from ppilib.io.formulas import defused
+from ppilib.io.spreadsheet_safety import defused
 from ppilib.network import Network
 
 TITLES = {

@@ -17,7 +17,7 @@ from ppilib.batch.execute import batch_bar, execute
 from ppilib.batch.grid import Run, read_grid, software
 from ppilib.errors import InputError
 from ppilib.io.atomic import atomic
-from ppilib.io.formulas import defused
+from ppilib.io.spreadsheet_safety import defused
 
 FORMAT = 1
 

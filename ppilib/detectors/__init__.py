@@ -93,8 +93,8 @@ def detect(
 
     A user's detector takes the network first and returns any collection of sets of names.
     """
-    from ppilib.complexes import Complexes
-    from ppilib.evaluation.protocols import as_sets
+    # Imported late, so that the command line can list the methods without loading pandas.
+    from ppilib.complexes import Complexes, as_sets
     from ppilib.network import as_network
 
     function = find_detector(method)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ppilib.compiled import kernel
+from ppilib._numerics.kernels import kernel
 from ppilib.complexes import Complexes
 from ppilib.detectors.graph import AnyNetwork, Graph, adjacency, in_turn, subgraph, unions, upward
 from ppilib.errors import InputError, check_range

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ppilib.compiled import kernel
+from ppilib._numerics.kernels import kernel
 from ppilib.complexes import Complexes
 from ppilib.detectors.graph import AnyNetwork, adjacency, in_turn, incidence, unions, upward
 from ppilib.errors import check_range

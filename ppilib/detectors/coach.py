@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ppilib.compiled import in_chunks, kernel
+from ppilib._numerics.kernels import in_chunks, kernel
 from ppilib.complexes import Complexes
 from ppilib.detectors.graph import (
     AnyNetwork,

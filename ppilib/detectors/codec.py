@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import betaln, log_ndtr
 
-from ppilib.compiled import in_chunks, kernel
+from ppilib._numerics.kernels import in_chunks, kernel
 from ppilib.complexes import Complexes
 from ppilib.detectors.graph import Graph, adjacency, incidence, rows
 from ppilib.detectors.redundancy import best_first

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ppilib.compiled import kernel
+from ppilib._numerics.kernels import kernel
 from ppilib.detectors.fuzzy.modules import TOLERANCE, adjacency_rows, require_pairs
 from ppilib.detectors.fuzzy.results import FuzzyComplexes
 from ppilib.errors import InputError, check_choice, check_range

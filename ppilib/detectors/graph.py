@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from ppilib.compiled import kernel
+from ppilib._numerics.kernels import kernel
 from ppilib.progress import progress
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ppilib.compiled import in_chunks, kernel
+from ppilib._numerics.kernels import in_chunks, kernel
 from ppilib.complexes import Complexes
 from ppilib.detectors.graph import AnyNetwork, groups, transitions
 from ppilib.errors import InputError, check_range

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ppilib.compiled import kernel
+from ppilib._numerics.kernels import kernel
 from ppilib.detectors.graph import Graph, adjacency, in_turn
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from ppilib.compiled import in_chunks, kernel
+from ppilib._numerics.kernels import in_chunks, kernel
 from ppilib.complexes import Complexes
 from ppilib.detectors.graph import AnyNetwork, Graph, adjacency, incidence, rows, transitions
 from ppilib.detectors.redundancy import best_first

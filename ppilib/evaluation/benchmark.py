@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ppilib import datasets
+from ppilib.complexes import Sets
 from ppilib.detectors import Method, detect, labelled, takes_go
 from ppilib.errors import InputError, check_choice
 from ppilib.evaluation.measures import STRICT_MATCH
-from ppilib.evaluation.protocols import Sets, evaluate, match
+from ppilib.evaluation.protocols import evaluate, match
 from ppilib.locations import bundled
 from ppilib.network import Network
 from ppilib.progress import progress

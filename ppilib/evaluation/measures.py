@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from ppilib.chance import log_overlap_chance
-from ppilib.compiled import kernel
+from ppilib._numerics.kernels import kernel
+from ppilib._numerics.statistics import log_overlap_chance
 from ppilib.evaluation.overlap import Overlap
 
 STRICT_MATCH = 0.25

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ppilib.compiled import kernel
+from ppilib._numerics.kernels import kernel
 
 
 class Overlap(NamedTuple):

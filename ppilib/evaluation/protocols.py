@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ppilib.complexes import Sets, as_sets
 from ppilib.errors import InputError, check_choice, check_range
 from ppilib.evaluation import measures
 from ppilib.evaluation.overlap import Memberships, Overlap
@@ -17,7 +18,6 @@ from ppilib.network import Network, as_network
 if TYPE_CHECKING:
     import networkx as nx
 
-Sets = Iterable[Iterable[str]]
 Numbered = dict[int, frozenset[str]]
 
 # Below this share of the smaller side, the names in common are taken to be accidents.
@@ -153,19 +153,6 @@ def _prepare(
 def _first_of_each(sets: Numbered) -> Numbered:
     first: dict[frozenset[str], int] = {}
     return {at: members for at, members in sets.items() if first.setdefault(members, at) == at}
-
-
-def as_sets(sets: Sets, argument: str) -> list[frozenset[str]]:
-    """Any collection of collections of names as a list, refusing text and tables."""
-    if isinstance(sets, Iterable) and not isinstance(sets, str | Mapping):
-        groups = list(sets)
-        kinds = set(map(type, groups))
-        if all(issubclass(kind, Iterable) and not issubclass(kind, str) for kind in kinds):
-            return list(map(frozenset, groups))
-    raise InputError(
-        f"`{argument}` must be a collection of sets of names, such as [{{'A', 'B', 'C'}}]. "
-        "Read files and tables with ppilib.read_complexes first."
-    )
 
 
 def _check_names(

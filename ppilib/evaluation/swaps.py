@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ppilib.compiled import kernel
+from ppilib._numerics.kernels import kernel
 
 # Passes that it takes to forget the starting point where many swaps are refused.
 MIXING_PASSES = 20

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -78,16 +78,6 @@ def matching(pattern: str, names: Iterable[str], flags: int = 0) -> list[str]:
 def mostly(pattern: str, cells: Collection[str]) -> bool:
     """Whether more than half of the cells contain the pattern."""
     return 2 * sum(bool(re.search(pattern, cell)) for cell in cells) > len(cells)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('x') else 's'}"
-
-
-def some(names: Collection[Any], shown: int = 5) -> str:
-    """The first few names, for a message."""
-    rest = f" and {len(names) - shown:,} more" if len(names) > shown else ""
-    return ", ".join(str(name)[:60] for name in islice(names, shown)) + rest
 
 
 def _factorize_bytes(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 import pandas as pd
 
 from ppilib.errors import InputError
-from ppilib.io.cells import some
 from ppilib.io.header import COMMENT, labelled_line
 from ppilib.io.table import Table
 from ppilib.io.text import ending, open_text
+from ppilib.messages import first_few
 from ppilib.network import Network
 from ppilib.progress import progress
 
@@ -50,7 +50,7 @@ def _sif(table: Table) -> Table:
             relations.update(rest[:1])
     pairs_table = _table(pd.DataFrame(pairs, lines, ["source", "target"]), table.name, "line")
     kinds = [f"{relation} ({count:,})" for relation, count in relations.most_common()]
-    pairs_table.account.append(f"Kept every SIF relation: {some(kinds)}.")
+    pairs_table.account.append(f"Kept every SIF relation: {first_few(kinds)}.")
     return pairs_table
 
 

@@ -8,10 +8,11 @@ from statistics import mode
 import pandas as pd
 
 from ppilib.io import header as headers
-from ppilib.io.cells import counted, mostly
+from ppilib.io.cells import mostly
 from ppilib.io.membership import COMPLEX_COLUMNS, GROUP
 from ppilib.io.table import NO_DATA, Table
 from ppilib.io.text import ending
+from ppilib.messages import counted
 
 
 def find_layout(table: Table, header: bool | None) -> str:

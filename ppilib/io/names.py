@@ -7,8 +7,9 @@ from itertools import chain, filterfalse
 from typing import Any
 
 from ppilib.errors import check_choice
-from ppilib.io.cells import counted, distinct, matching, relabel, some
+from ppilib.io.cells import distinct, matching, relabel
 from ppilib.io.table import Table
+from ppilib.messages import counted, first_few
 
 IDENTIFIERS = ("symbol", "systematic", "accession", "entrez")
 ORF = r"Y[A-P][LR]\d{3}[WC](?:-[A-Z])?"
@@ -49,7 +50,7 @@ def tidy_names(
         broken = table.having(roles, [name for name in names if re.search("[\0-\x1f]", name)])
         table.refuse(broken, "a name holds a tab, line break or control code. Check its quotes.")
     if blanks := matching(NO_NAME, names):
-        table.drop(table.having(roles, blanks), f"with {some(blanks)} in place of a name")
+        table.drop(table.having(roles, blanks), f"with {first_few(blanks)} in place of a name")
     current = _respelt(names, _first_names(table, roles, names, groups))
     current = _respelt(current, _one_case(table, current))
     current = _respelt(current, _translation(table, mapping, current))
@@ -61,13 +62,15 @@ def tidy_names(
         current = list(dict.fromkeys(current))
     if dates := matching(DATE, current, re.IGNORECASE):
         table.account.append(
-            f"Kept names that a spreadsheet seems to have turned into dates: {some(dates)}. "
+            f"Kept names that a spreadsheet seems to have turned into dates: {first_few(dates)}. "
             "Their genes cannot be told for certain; restore them with the option `mapping`."
         )
     if wordy := _holding(" ,", current):
-        table.account.append(f"Took text with spaces or commas as one name: {some(wordy, 3)}.")
+        table.account.append(f"Took text with spaces or commas as one name: {first_few(wordy, 3)}.")
     if unsure := sorted({"NA", "NAN", "NaN", "nan", "None", "NULL"}.intersection(current)):
-        table.account.append(f"Kept {some(unsure)} as a name, not as a mark for a missing one.")
+        table.account.append(
+            f"Kept {first_few(unsure)} as a name, not as a mark for a missing one."
+        )
     return renamed
 
 
@@ -78,7 +81,7 @@ def case_twins(names: Sequence[str]) -> list[str]:
         return []
     counts = Counter(folded)
     twins = sorted((name for name in names if counts[name.upper()] > 1), key=str.upper)
-    return [f"Kept apart names that differ only by case: {some(twins, 6)}."]
+    return [f"Kept apart names that differ only by case: {first_few(twins, 6)}."]
 
 
 def _holding(marks: str, names: list[str]) -> list[str]:
@@ -116,7 +119,7 @@ def _one_case(table: Table, names: list[str]) -> dict[str, str]:
         present = set(names)
         found += [name for name in unsure if mostly or name.upper() in present]
     if found := list(dict.fromkeys(found)):
-        table.account.append(f"Put ORF names and accessions in capitals: {some(found, 3)}.")
+        table.account.append(f"Put ORF names and accessions in capitals: {first_few(found, 3)}.")
     return {name: name.upper() for name in found}
 
 
@@ -129,12 +132,12 @@ def _translation(table: Table, mapping: Mapping[str, str], names: list[str]) -> 
     found = {name: new for name in names if (new := mapping.get(name) or capitals.get(name))}
     if not found:
         table.fail(
-            f"the mapping lists none of its names. They look like {some(names, 3)}; the "
-            f"mapping's first column like {some(mapping, 3)}. Put the names to replace first."
+            f"the mapping lists none of its names. They look like {first_few(names, 3)}; the "
+            f"mapping's first column like {first_few(mapping, 3)}. Put the names to replace first."
         )
     left = [name for name in names if name not in found]
     table.account.append(
         f"Translated {len(found):,} names into {len(set(found.values())):,}"
-        + (f", and left {some(left, 3)} as they are." if left else ".")
+        + (f", and left {first_few(left, 3)} as they are." if left else ".")
     )
     return found

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ppilib.errors import InputError, check_choice, check_range
 from ppilib.io import formats, names, strays
-from ppilib.io.cells import counted, distinct, relabel, some, stack
+from ppilib.io.cells import distinct, relabel, stack
 from ppilib.io.columns import find_pair, find_runs, is_apms
 from ppilib.io.graphs import open_pairs
 from ppilib.io.header import key
@@ -17,6 +17,7 @@ from ppilib.io.scores import Scoring
 from ppilib.io.species import choose_for_pairs
 from ppilib.io.table import ENDS, Table
 from ppilib.io.text import check_size, files_among
+from ppilib.messages import counted, first_few
 from ppilib.network import Network
 from ppilib.progress import ticking
 
@@ -135,10 +136,10 @@ def _described(
     first, second = (repr(table.label(at)) if table.header else table.label(at) for at in pair)
     used = f"baits in {first} and preys in {second}" if apms else f"pairs in {first} and {second}"
     if runs:
-        used += f", purifications in {some([repr(table.label(at)) for at in runs.values()])}"
+        used += f", purifications in {first_few([repr(table.label(at)) for at in runs.values()])}"
     sentences = [f"It is a {found.name} table, with {used}."]
     if not table.header:
-        shown = some([cell for cell in table.sample[0][: max(pair) + 1] if cell])
+        shown = first_few([cell for cell in table.sample[0][: max(pair) + 1] if cell])
         sentences.append(f"Found no header, so {table.unit} {table.start} is data: {shown}.")
     return sentences
 

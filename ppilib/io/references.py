@@ -8,12 +8,12 @@ import pandas as pd
 from ppilib.complexes import Complexes
 from ppilib.errors import check_choice
 from ppilib.io import names
-from ppilib.io.cells import counted
 from ppilib.io.lines import find_layout, read_lines
 from ppilib.io.membership import NUMBER_COLUMNS, read_membership, unpack_lists
 from ppilib.io.species import choose_for_complexes
 from ppilib.io.table import Table
 from ppilib.io.text import files_among
+from ppilib.messages import counted
 
 
 def read_complexes(

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ppilib.io.cells import some
 from ppilib.io.columns import find_weight
 from ppilib.io.formats import Format
 from ppilib.io.header import FDR, NO_WEIGHT, is_number, key
 from ppilib.io.table import Table
+from ppilib.messages import first_few
 
 SIGNIFICANT = 0.05  # Unlabelled numbers that all lie below this are likelier P values than weights.
 
@@ -73,7 +73,9 @@ class Scoring:
         table.rows["score"] = 1.0
         others = [at for at in range(2, table.width) if at not in self.pair]
         numeric = [at for at in others if any(map(is_number, table.column(at)[:5]))]
-        unused = f", not {some([*map(table.label, numeric)], 3)}" if 0 < len(numeric) < 6 else ""
+        unused = (
+            f", not {first_few([*map(table.label, numeric)], 3)}" if 0 < len(numeric) < 6 else ""
+        )
         table.account.append(f"Every pair has the weight 1{unused} (option `weight`).")
 
     def _cut(self, failed: pd.Series, why: str) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ppilib.io.cells import distinct, relabel, some, stack
+from ppilib.io.cells import distinct, relabel, stack
 from ppilib.io.header import key
 from ppilib.io.table import ENDS, Table
+from ppilib.messages import first_few
 
 SPECIES = {
     "arabidopsis": ("3702", "arabidopsisthaliana"),
@@ -37,7 +38,7 @@ def choose_for_pairs(table: Table, species: str | int | None) -> None:
         tagged = rows[end].astype(str) + "@" + rows[f"species_{end}"].astype(str)
         clashing = tagged.isin(clashes["name"] + "@" + clashes["species"])
         rows[end] = tagged.where(clashing, rows[end].astype(str)).astype("category")
-    present = some([f"{name} ({count:,})" for name, count in counts.items()])
+    present = first_few([f"{name} ({count:,})" for name, count in counts.items()])
     table.account.append(f"Kept proteins of several species: {present} (option `species`).")
     if len(clashes):
         table.account.append("A name that two species share has @species added in the rarer.")
@@ -48,7 +49,9 @@ def choose_for_complexes(table: Table, species: str | int | None) -> None:
     if not _several_left(table, ["species"], species):
         return
     counts = table.rows.drop_duplicates(["complex", "species"])["species"].value_counts()
-    present = some([f"{name} ({count:,})" for name, count in counts.items() if count and name], 12)
+    present = first_few(
+        [f"{name} ({count:,})" for name, count in counts.items() if count and name], 12
+    )
     if species is None:
         table.fail(
             f"it holds complexes of several species: {present}. "
@@ -70,7 +73,7 @@ def _several_left(table: Table, roles: Sequence[str], species: str | int | None)
     if wanted is None:
         return len(present) > 1
     if wanted not in present:
-        table.fail(f"no row is of the species {species}. Choose from {some(present, 20)}.")
+        table.fail(f"no row is of the species {species}. Choose from {first_few(present, 20)}.")
     others = np.logical_or.reduce([table.rows[role] != wanted for role in roles])
     table.drop(others, f"not wholly of the species {wanted} (option `species`)")
     return False

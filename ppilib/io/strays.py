@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ppilib.io.cells import distinct, matching, some
+from ppilib.io.cells import distinct, matching
 from ppilib.io.header import LABEL, is_number, key
 from ppilib.io.table import ENDS, Table
+from ppilib.messages import first_few
 
 _CONTROL = (
     "e?[gy]fp|rfp|mcherry|vector|ev|controls?|ctrl|igg|mock|beads?|untagged|no.?tag|parental|lacz"
@@ -35,7 +36,7 @@ def drop_notes(table: Table) -> None:
     above = np.arange(len(table.rows)) < len(table.rows) - len(notes)
     # Where proteins go by their full names, prose is no sign of a note.
     if notes and not any(NOTE.search(n) for end in ENDS for n in distinct(table.rows[end][above])):
-        table.drop(~above, f"of notes below the table: {some(notes[::-1], 2)!r}")
+        table.drop(~above, f"of notes below the table: {first_few(notes[::-1], 2)!r}")
 
 
 def refuse_unknown_header(table: Table) -> None:
@@ -71,7 +72,7 @@ def drop_controls(table: Table, controls: list[str] | None) -> None:
         if "CTRL" in controls and table.having(["second"], ["CTRL"]).any():
             controls.remove("CTRL")
             table.account.append("Kept the bait CTRL as a gene, since it is also a prey.")
-    why = f"of the control baits {some(controls)} (option `controls`)"
+    why = f"of the control baits {first_few(controls)} (option `controls`)"
     drop_named(table, ["first"], controls, why)
 
 
@@ -83,5 +84,5 @@ def drop_named(table: Table, roles: Sequence[str], unwanted: list[str], why: str
     capitals = {name.upper() for name in unwanted if name not in present}
     found = {name for name in present if name.upper() in capitals} | (present & set(unwanted))
     if absent := sorted(capitals - {name.upper() for name in found}):
-        table.account.append(f"Found no row to drop for {some(absent)}.")
+        table.account.append(f"Found no row to drop for {first_few(absent)}.")
     table.drop(table.having(roles, found), why)

@@ -13,11 +13,12 @@ from pandas.api.types import is_any_real_numeric_dtype
 
 from ppilib.errors import InputError
 from ppilib.io import header as headers
-from ppilib.io.cells import as_categories, as_text, counted, from_bytes, some, stack
+from ppilib.io.cells import as_categories, as_text, from_bytes, stack
 from ppilib.io.delimited import Delimited
 from ppilib.io.header import COMMENT, key
 from ppilib.io.text import check_size, ending
 from ppilib.io.workbooks import read_sheet
+from ppilib.messages import counted, first_few
 
 ENDS = ("first", "second")  # The columns of a table of pairs.
 MAX_PROTEINS = 500_000
@@ -149,7 +150,7 @@ class Table:
         return (self.header and self.header[position]) or f"column {position + 1}"
 
     def labels(self) -> str:
-        return some([self.label(position) for position in range(self.width)], 20)
+        return first_few([self.label(position) for position in range(self.width)], 20)
 
     def read(self, text: Mapping[str, int], numbers: Mapping[str, int]) -> None:
         """Read columns under new names: `text` as categories, the others for `self.numbers`."""

@@ -10,8 +10,9 @@ import pandas as pd
 
 from ppilib.errors import InputError
 from ppilib.io import header
-from ppilib.io.cells import as_text, some
+from ppilib.io.cells import as_text
 from ppilib.io.text import check_size
+from ppilib.messages import first_few
 from ppilib.progress import progress
 
 
@@ -32,7 +33,9 @@ def read_sheet(path: Any, choice: str | int | None) -> tuple[pd.DataFrame, list[
                 sheet.reset_dimensions()  # Some programs record them wrongly.
             sheets = numbered | named
             if choice is not None and str(choice) not in sheets:
-                raise InputError(f"{path} has no sheet {choice!r}. Choose from {some(named, 20)}.")
+                raise InputError(
+                    f"{path} has no sheet {choice!r}. Choose from {first_few(named, 20)}."
+                )
             sheet = max(book.worksheets, key=_promise) if choice is None else sheets[str(choice)]
             rows = list(progress(sheet.values, "Reading", unit=" rows"))
     except InputError:
@@ -43,7 +46,7 @@ def read_sheet(path: Any, choice: str | int | None) -> tuple[pd.DataFrame, list[
         ) from error
     columns = dict(enumerate(zip_longest(*rows)))
     cells = pd.DataFrame(columns, range(1, len(rows) + 1), dtype=object)
-    note = f"Took only the sheet {sheet.title} of {some(named)} (option `sheet`)."
+    note = f"Took only the sheet {sheet.title} of {first_few(named)} (option `sheet`)."
     return cells, [note] if len(named) > 1 else []
 
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ppilib.complexes import Complexes
+from ppilib.complexes import Complexes, as_complexes
 from ppilib.errors import InputError
 from ppilib.io.atomic import FilePath, atomic
-from ppilib.io.formulas import defused
 from ppilib.io.record import input_files, run_record
+from ppilib.io.spreadsheet_safety import defused
 from ppilib.network import Network, as_network
 from ppilib.progress import progress, ticking
 
@@ -79,15 +79,6 @@ def result_files(path: FilePath) -> list[Path]:
     if ending not in ENDINGS:
         raise InputError(f"{path} names no format. End it in one of {', '.join(ENDINGS)}.")
     return [Path(path), Path(f"{path}.json")] if ending in TEXT_ENDINGS else [Path(path)]
-
-
-def as_complexes(found: Complexes | Iterable[Iterable[str]]) -> Complexes:
-    """Take a detector's result as it is, and convert plain sets of names."""
-    if isinstance(found, Complexes):
-        return found
-    from ppilib.evaluation.protocols import as_sets
-
-    return Complexes.from_sets(as_sets(found, "complexes"))
 
 
 def tidy(found: Complexes) -> pd.DataFrame:

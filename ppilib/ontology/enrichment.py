@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ppilib.chance import log_overlap_chance
+from ppilib._numerics.statistics import log_overlap_chance
 from ppilib.errors import InputError, check_range
 from ppilib.network import Network
 from ppilib.ontology.gene_ontology import GeneOntology, name_list

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ppilib.compiled import kernel
+from ppilib._numerics.kernels import kernel
 from ppilib.progress import progress
 
 MEASURES = ("resnik", "lin", "wang")

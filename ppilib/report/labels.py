@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ppilib.complexes import Complexes
+from ppilib.complexes import Complexes, Sets, as_complexes
 from ppilib.evaluation.measures import STRICT_MATCH
 from ppilib.evaluation.overlap import Memberships
-from ppilib.evaluation.protocols import Sets, match
-from ppilib.io.writers import as_complexes
+from ppilib.evaluation.protocols import match
 from ppilib.network import Network, as_network
 from ppilib.ontology.enrichment import best_terms
 from ppilib.ontology.gene_ontology import MIN_ANNOTATED_SHARE, GeneOntology

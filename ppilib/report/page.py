@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 import pandas as pd
 
-from ppilib.complexes import Complexes
+from ppilib.complexes import Complexes, as_complexes
 from ppilib.detectors import DETECTORS
 from ppilib.errors import InputError
 from ppilib.evaluation.measures import STRICT_MATCH
 from ppilib.io.atomic import FilePath, atomic
-from ppilib.io.cells import some
 from ppilib.io.record import input_files, run_record
-from ppilib.io.writers import as_complexes, tidy
+from ppilib.io.writers import tidy
+from ppilib.messages import first_few
 from ppilib.network import Network, as_network
 from ppilib.progress import ticking
 from ppilib.report import labels
@@ -26,7 +26,7 @@ from ppilib.report.pictures import pictures
 if TYPE_CHECKING:
     import networkx as nx
 
-    from ppilib.evaluation.protocols import Sets
+    from ppilib.complexes import Sets
     from ppilib.ontology.gene_ontology import GeneOntology
 
 GO_USES = {
@@ -121,10 +121,10 @@ def _contents(
         status = "" if reference is None else known["status"] if known else "new"
         added = found[position] - known["subunits"] if known and status == "extended" else ()
         notes = _comparison(found[position], known, shown_as) if status else []
-        previews.append(some(members, 15))
+        previews.append(first_few(members, 15))
         entry.update(
             number=first.complex,
-            title=str(titles.get(position) or some(members, 3)),
+            title=str(titles.get(position) or first_few(members, 3)),
             confidence=float(first.confidence) if pd.notna(first.confidence) else None,
             status=status,
             added=[i for i in entry["members"] if added and names[i] in added],
@@ -156,5 +156,5 @@ def _comparison(
     }
     for topic, proteins in differences.items():
         if proteins and known["status"] != "new":
-            notes.append((topic, some(sorted(shown_as.get(p, str(p)) for p in proteins), 15)))
+            notes.append((topic, first_few(sorted(shown_as.get(p, str(p)) for p in proteins), 15)))
     return notes

@@ -17,8 +17,8 @@ from ppilib.detectors.cocomplex.evidence import Evidence, gather
 from ppilib.errors import InputError, check_range
 from ppilib.evaluation.benchmark import YEAST
 from ppilib.network import Network
-from ppilib.pair_scores import Screen
 from ppilib.progress import progress
+from ppilib.scoring.copurification import Screen
 
 if TYPE_CHECKING:
     from ppilib.ontology.gene_ontology import GeneOntology

@@ -11,11 +11,11 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from scipy.special import logit
 
+from ppilib._numerics.sparse import entries, row_products, scaled
 from ppilib.detectors.cocomplex.candidates import sizes
 from ppilib.detectors.cocomplex.evidence import Features
 from ppilib.detectors.cocomplex.model import Model, Views, likely_pairs
 from ppilib.evaluation.measures import STRICT_MATCH
-from ppilib.sparse_rows import entries, row_products, scaled
 from ppilib.training.examples import Example
 from ppilib.training.regression import Sample, fit_scorer
 

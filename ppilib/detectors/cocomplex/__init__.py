@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ppilib._numerics.sparse import entries
 from ppilib.complexes import Complexes
 from ppilib.detectors.cocomplex.candidates import sizes
 from ppilib.detectors.cocomplex.evidence import Evidence, gather
@@ -16,7 +17,6 @@ from ppilib.detectors.cocomplex.model import UNLIKELY, Model, shipped_model
 from ppilib.errors import InputError, check_range
 from ppilib.network import Network, as_network
 from ppilib.progress import ticking
-from ppilib.sparse_rows import entries
 
 if TYPE_CHECKING:
     import networkx as nx

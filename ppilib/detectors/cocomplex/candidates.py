@@ -6,8 +6,8 @@ Sets of proteins are the rows of a 0/1 sparse matrix with a column per protein.
 import numpy as np
 from scipy import sparse
 
-from ppilib.compiled import in_chunks, kernel
-from ppilib.sparse_rows import arrays
+from ppilib._numerics.kernels import in_chunks, kernel
+from ppilib._numerics.sparse import arrays
 
 WEAKEST_LINK = 0.05  # Nothing joins at a lower mean probability.
 LARGEST_BRANCH = 100

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
+from ppilib._numerics.sparse import entries, nearest_rows, row_products, scaled, unit_rows
 from ppilib.network import Network
-from ppilib.pair_scores import Screen
-from ppilib.sparse_rows import entries, nearest_rows, row_products, scaled, unit_rows
+from ppilib.scoring.copurification import Screen
 
 if TYPE_CHECKING:
     from ppilib.ontology.gene_ontology import GeneOntology

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ppilib.compiled import in_chunks, kernel
+from ppilib._numerics.kernels import in_chunks, kernel
+from ppilib._numerics.sparse import arrays, entries, exact_sums
 from ppilib.detectors.cocomplex.candidates import sizes
 from ppilib.detectors.cocomplex.evidence import Evidence, Features
-from ppilib.sparse_rows import arrays, entries, exact_sums
 
 NEGLIGIBLE = 0.01  # Less probable pairs are dropped, which keeps everything sparse.
 NEARBY = 0.03  # An outsider is considered as a member from this mean probability on.

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from ppilib._numerics.sparse import entries, scaled
 from ppilib.detectors.cocomplex.evidence import Evidence
-from ppilib.sparse_rows import entries, scaled
 
 
 def shared_subunits(evidence: Evidence, sets: sparse.csr_array) -> sparse.csr_array:

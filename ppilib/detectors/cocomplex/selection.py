@@ -5,8 +5,8 @@ import heapq
 import numpy as np
 from scipy import sparse
 
-from ppilib.compiled import kernel
-from ppilib.sparse_rows import arrays
+from ppilib._numerics.kernels import kernel
+from ppilib._numerics.sparse import arrays
 
 LEAST_GAIN = 0.03
 

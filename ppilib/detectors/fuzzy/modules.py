@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ppilib._numerics.sparse import row_products
 from ppilib.detectors.fuzzy.results import IntuitionisticComplexes
 from ppilib.detectors.graph import upward
 from ppilib.errors import InputError, check_range
 from ppilib.network import Network
-from ppilib.sparse_rows import row_products
 
 TOLERANCE = 1e-12  # values that differ by less are tied
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ppilib.compiled import kernel
+from ppilib._numerics.kernels import kernel
+from ppilib._numerics.sparse import arrays
 from ppilib.detectors.fuzzy.modules import TOLERANCE, Modules, products_at
-from ppilib.sparse_rows import arrays
 
 
 class _State(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ppilib.compiled import in_chunks, kernel
+from ppilib._numerics.kernels import in_chunks, kernel
 
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 

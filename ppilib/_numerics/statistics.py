@@ -1,4 +1,4 @@
-"""The chance that two sets share at least so many members."""
+"""Statistics that several parts of the package share."""
 
 import numpy as np
 from numpy.typing import ArrayLike

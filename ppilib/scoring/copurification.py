@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ppilib.chance import log_overlap_chance
+from ppilib._numerics.sparse import entries, row_products
+from ppilib._numerics.statistics import log_overlap_chance
 from ppilib.errors import InputError
 from ppilib.network import Network
-from ppilib.sparse_rows import entries, row_products
 
 MAX_PAIRS = 100_000_000
 

@@ -1,0 +1,1 @@
+"""Scores of interactions: pull-downs against their controls, and co-purification."""
