@@ -5,4 +5,6 @@ from .printed import printed as printed
 from .published import load as load
 from .simulated import Experiment as Experiment
 from .simulated import simulate as simulate
+from .simulated_pulldowns import PulldownExperiment as PulldownExperiment
+from .simulated_pulldowns import simulate_pulldowns as simulate_pulldowns
 from .toy import toy as toy
