@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import chisquare
 
 from ppilib import InputError, evaluate, permutation_test
-from ppilib.evaluation.swaps import Shuffler
+from ppilib._numerics.swaps import Shuffler
 
 KNOWN = [set(range(start, start + 5)) for start in range(0, 50, 5)]
 GRAPH = nx.union_all(nx.complete_graph(members) for members in KNOWN)

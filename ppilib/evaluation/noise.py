@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from ppilib._numerics.swaps import MIXING_PASSES, Shuffler
 from ppilib.complexes import Sets, as_sets
 from ppilib.detectors import Method, detect, labelled
 from ppilib.errors import InputError, check_range
 from ppilib.evaluation.protocols import evaluate
-from ppilib.evaluation.swaps import MIXING_PASSES, Shuffler
 from ppilib.network import Network, as_network, symmetric_matrix
 from ppilib.progress import progress
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ppilib._numerics.swaps import MIXING_PASSES, Shuffler
 from ppilib.complexes import Sets
 from ppilib.detectors import Method, detect
 from ppilib.errors import InputError, check_choice, check_range
 from ppilib.evaluation.measures import COUNTS
 from ppilib.evaluation.protocols import PROTOCOLS, memberships
-from ppilib.evaluation.swaps import MIXING_PASSES, Shuffler
 from ppilib.network import Network, as_network
 from ppilib.progress import progress
 
