@@ -8,6 +8,7 @@ import pytest
 import ppilib
 from ppilib import InputError, best_terms, enrichment
 from ppilib.datasets import load, simulate
+from ppilib.ontology.enrichment import enriched_terms
 
 FILES = Path(__file__).parent / "data/go"
 both_ways = pytest.mark.parametrize("enrich", [enrichment, best_terms])
@@ -69,6 +70,10 @@ def assert_best_terms_agree(sets, go, network, aspect):
     assert (quick["fdr"] < 0.05).sum() > len(sets) / 4
     first = full.drop_duplicates("complex", ignore_index=True)
     pd.testing.assert_frame_equal(quick, first, rtol=1e-9, atol=0)
+    every = enriched_terms(sets, go, network, aspect, max_fdr=1)
+    keys = ["complex", "term"]
+    every, full = (table.sort_values(keys, ignore_index=True) for table in (every, full))
+    pd.testing.assert_frame_equal(every, full, rtol=1e-9, atol=0)
 
 
 @pytest.mark.parametrize("aspect", ["BP", "CC"])

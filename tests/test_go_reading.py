@@ -74,7 +74,7 @@ def test_a_term_that_was_split_or_replaced_in_a_circle_has_no_heir(read):
 
 def test_proteins_match_by_id_symbol_or_synonym(read):
     names = ["ID3", "C", "YAL002C", "A", "NA", "c", "nobody", ""]
-    assert read().symbols(names) == ["C", "C", "B", "A", "H", "c", "nobody", ""]
+    assert read().symbols(names) == ["C", "C", "B", "A", "H", "C", "nobody", ""]
 
 
 def test_an_ambiguous_synonym_matches_nothing_and_is_reported_once(read, caplog):

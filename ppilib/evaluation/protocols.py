@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +15,8 @@ from ppilib.errors import InputError, check_choice, check_range
 from ppilib.evaluation import measures
 from ppilib.evaluation.overlap import Memberships, Overlap
 from ppilib.network import Network, as_network
+from ppilib.ontology.gene_ontology import GeneOntology
+from ppilib.ontology.resolver import Resolver, merge_synonyms
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -60,7 +63,12 @@ class Matching(NamedTuple):
 
 
 def evaluate(
-    found: Sets, known: Sets, network: Network | nx.Graph, protocol: str = "strict"
+    found: Sets,
+    known: Sets,
+    network: Network | nx.Graph,
+    protocol: str = "strict",
+    *,
+    go: GeneOntology | None = None,
 ) -> pd.Series:
     """Score clusters against known complexes.
 
@@ -79,6 +87,8 @@ def evaluate(
         known: The reference complexes, likewise.
         network: The network that was clustered. It decides which complexes could be found.
         protocol: `strict`, `cai2013` or `lei2014`.
+        go: Lets the three meet through ids, symbols and synonyms, in any letter case. A gene that
+            the network holds under two names then counts once. Without it, names must be equal.
 
     Returns:
         The measures, then the numbers of `clusters` and `complexes` that were scored.
@@ -91,21 +101,43 @@ def evaluate(
         >>> float(evaluate([{"A", "B", "C"}], [{"A", "B", "C", "D"}], network)["matching_f"])
         0.75
     """
-    network = as_network(network)
+    found, known, network = _in_common_names(found, known, as_network(network), go)
     table = memberships(found, known, network, protocol).overlap()
     rules = PROTOCOLS[protocol]
     scores = np.array(rules.measure(table, len(network.proteins)), dtype=float)
     return pd.Series(scores, index=rules.names, name=protocol)
 
 
-def match(found: Sets, known: Sets, network: Network | nx.Graph, *, min_size: int = 3) -> Matching:
-    """Pair clusters with complexes as the strict protocol does, whose `min_size` is 3.
+def match(
+    found: Sets,
+    known: Sets,
+    network: Network | nx.Graph,
+    *,
+    min_size: int = 3,
+    go: GeneOntology | None = None,
+) -> Matching:
+    """Pair clusters with complexes as the strict protocol does.
 
     Its `matching_f` is `2 * pairs["omega"].sum() / (len(clusters) + len(complexes))`.
+
+    Args:
+        found, known, network, go: As in `evaluate`.
+        min_size: Smaller clusters and complexes are left out. The strict protocol takes 3.
+
+    Returns:
+        A `Matching`: the `clusters` and `complexes` that were scored, in the network's names, the
+        assigned `pairs`, and each cluster's `best` complex. Its numbers are positions from 0, so
+        cluster i is `found[i]`, which summaries and result files number i + 1.
+
+    Example:
+        >>> network = Network.from_pairs(list("ABCD"), list("BCDA"))
+        >>> match([{"A", "B", "C"}], [{"A", "B", "C", "D"}], network).pairs
+           cluster  complex  shared  omega
+        0        0        0       3   0.75
     """
     check_range("min_size", min_size, 1, whole=True)
     rules = PROTOCOLS["strict"]._replace(min_cluster=min_size, min_present=min_size)
-    clusters, complexes = _prepare(found, known, as_network(network), rules)
+    clusters, complexes = _prepare(*_in_common_names(found, known, as_network(network), go), rules)
     table = Memberships.of(list(clusters.values()), list(complexes.values())).overlap()
     entries = pd.DataFrame(
         {
@@ -131,6 +163,21 @@ def memberships(found: Sets, known: Sets, network: Network, protocol: str) -> Me
             "protocol has nothing to score against. Use a reference that covers these proteins."
         )
     return Memberships.of(list(clusters.values()), list(complexes.values()))
+
+
+def _in_common_names(
+    found: Sets, known: Sets, network: Network, go: GeneOntology | None
+) -> tuple[Sets, Sets, Network]:
+    """All three with one name for each gene, as far as GO can tell."""
+    if go is None:
+        return found, known, network
+    network = merge_synonyms(network, go)
+    found, known = as_sets(found, "found"), as_sets(known, "known")
+    renamed, doubts = Resolver(network.proteins, go).translate(frozenset().union(*found, *known))
+    for doubt in doubts:
+        logging.getLogger("ppilib").warning(doubt)
+    found, known = ([{renamed.get(n, n) for n in s} for s in sets] for sets in (found, known))
+    return found, known, network
 
 
 def _prepare(
@@ -168,8 +215,8 @@ def _check_names(
         raise InputError(
             f"The reference and the network share only {common:,} names. The reference has "
             f"{sample(listed - present)}; the network has {sample(present - listed)}. "
-            "Use the same species and kind of identifier for both, or translate one of them "
-            "with the option `mapping` when you read it."
+            "Check that both are of one species. If so, give its GO annotations, which link ids "
+            "and symbols, or translate one side with the option `mapping` when you read it."
         )
     if foreign := clustered - present:
         problem = (

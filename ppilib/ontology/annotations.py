@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -13,7 +14,8 @@ import numpy as np
 import pandas as pd
 
 NEGATED = "NOT"  # stands in place of the evidence code of a negated annotation
-UNKNOWN, AMBIGUOUS = -1, -2  # stand in place of a gene's position
+ID, SYMBOL, SYNONYM = range(3)  # the kinds of name, the surest first
+ISOFORM = re.compile(r"(.+)-\d+")
 
 
 class Annotation(NamedTuple):
@@ -58,16 +60,40 @@ class Annotations:
         symbols = [symbol for symbol, _ in genes]
         return cls(symbols, ids, other_names, list(terms), list(codes), table.to_numpy(), release)
 
+    def names_of(self, gene: int) -> list[str]:
+        """A gene's symbol, then its ids, then its synonyms, each once."""
+        joined = f"{self.symbols[gene]}|{self.ids[gene]}|{self.synonyms[gene]}"
+        return list(dict.fromkeys(filter(None, map(str.strip, joined.split("|")))))
+
+    def meanings(self, name: object) -> Mapping[int, int]:
+        """The genes that a name may mean, each with the kind of name that it is for that gene.
+
+        Ids outrank symbols, and these synonyms. Letter case only decides between genes, as it
+        does in the fly, where `Dl` and `dl` are two. An isoform, such as P04637-2, means its gene.
+        """
+        text = str(name).strip()
+        if text not in self._meanings:
+            entries = self._entries.get(text.upper(), [])
+            if not entries and (isoform := ISOFORM.fullmatch(text.upper())):
+                entries = [entry for entry in self._entries.get(isoform[1], []) if entry[0] == ID]
+            exact = [entry for entry in entries if entry[2] == text] or entries
+            best = min((kind for kind, _, _ in exact), default=ID)
+            chosen = [entry for entry in exact if entry[0] == best]
+            if best == SYNONYM:  # In a mouse screen, CAD may be Cad as well as a synonym of Dffb.
+                chosen += [entry for entry in entries if entry[0] != SYNONYM]
+            self._meanings[text] = {gene: kind for kind, gene, _ in chosen}
+        return self._meanings[text]
+
     @cached_property
-    def genes_by_name(self) -> dict[str, int]:
-        """The gene that each name means, or AMBIGUOUS. Ids outrank symbols, and these synonyms."""
-        ranked: dict[str, int] = {}
-        for column in (self.synonyms, self.symbols, self.ids):
-            genes: dict[str, int] = {}
+    def _meanings(self) -> dict[str, Mapping[int, int]]:
+        return {}
+
+    @cached_property
+    def _entries(self) -> dict[str, list[tuple[int, int, str]]]:
+        """For each name in capitals: its kind, gene and spelling, wherever it is listed."""
+        entries: dict[str, list[tuple[int, int, str]]] = {}
+        for kind, column in ((ID, self.ids), (SYMBOL, self.symbols), (SYNONYM, self.synonyms)):
             for gene, names in enumerate(column):
-                for name in map(str.strip, names.split("|")):
-                    if genes.setdefault(name, gene) != gene:
-                        genes[name] = AMBIGUOUS
-            ranked |= genes
-        ranked.pop("", None)
-        return ranked
+                for name in filter(None, map(str.strip, names.split("|"))):
+                    entries.setdefault(name.upper(), []).append((kind, gene, name))
+        return entries

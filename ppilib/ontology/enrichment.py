@@ -12,7 +12,7 @@ from scipy import sparse
 from ppilib._numerics.statistics import log_overlap_chance
 from ppilib.errors import InputError, check_range
 from ppilib.network import Network
-from ppilib.ontology.gene_ontology import GeneOntology, name_list
+from ppilib.ontology.gene_ontology import GeneOntology, check_go, name_list
 from ppilib.progress import progress
 
 
@@ -31,6 +31,7 @@ class _Study(NamedTuple):
         background: Network | Iterable[str],
         aspect: str,
     ) -> _Study:
+        check_go(go, required=True)
         listed = background.proteins if isinstance(background, Network) else name_list(background)
         names = dict.fromkeys(listed)
         go.require_match(names, aspect)
@@ -86,13 +87,24 @@ def enrichment(
 
     Args:
         sets: Complexes, or any sets of names.
+        go: From `read_go`.
         background: Every protein that could have been in a set: usually the network.
+        aspect: "BP" (process), "MF" (function) or "CC" (component).
         max_fdr: Terms with a larger corrected p value are left out.
 
     Returns:
         A row per set and term, the best term first: `complex` (the set's number, from 1), `term`,
         `name`; `count` of the set's `size` proteins carry it, as do `background_count` of
         `background_size`; `p_value` and `fdr`.
+
+    Example:
+        >>> from ppilib.datasets import toy
+        >>> example = toy()
+        >>> terms = enrichment([list("JKLM")], example.go, example.network, "CC")
+        >>> terms[["name", "count", "size", "fdr"]].round(3)
+                   name  count  size    fdr
+        0  vesicle coat      4     4  0.006
+        1     cytoplasm      4     4  0.045
     """
     from goatools.go_enrichment import GOEnrichmentStudy
     from goatools.obo_parser import GOTerm
@@ -133,7 +145,34 @@ def best_terms(
     *,
     max_fdr: float = 0.05,
 ) -> pd.DataFrame:
-    """Each set's first row of `enrichment`, computed for all sets at once without goatools."""
+    """Each set's most enriched term, for thousands of sets at once.
+
+    Args:
+        sets, go, background, aspect, max_fdr: As in `enrichment`.
+
+    Returns:
+        Each set's first row of `enrichment`. A set without an enriched term has no row.
+
+    Example:
+        >>> from ppilib.datasets import toy
+        >>> example = toy()
+        >>> sets = [list("ABCE"), list("JKLM")]
+        >>> best_terms(sets, example.go, example.network, "CC")["name"].tolist()
+        ['polymerase', 'vesicle coat']
+    """
+    terms = enriched_terms(sets, go, background, aspect, max_fdr=max_fdr)
+    return terms.drop_duplicates("complex", ignore_index=True)
+
+
+def enriched_terms(
+    sets: Iterable[Iterable[str]],
+    go: GeneOntology,
+    background: Network | Iterable[str],
+    aspect: str = "BP",
+    *,
+    max_fdr: float = 0.05,
+) -> pd.DataFrame:
+    """The rows of `enrichment`, computed for all sets at once without goatools."""
     check_range("max_fdr", max_fdr, 0, 1)
     study = _Study.of(sets, go, background, aspect)
     counts = study.counts()
@@ -142,11 +181,10 @@ def best_terms(
     tails = np.exp(log_overlap_chance(count, size, carriers, study.carried.shape[0]))
     counts["p_value"] = tails[tables.ngroup()]
     ranked = _best_first(counts)
-    # The best term's corrected value is the smallest p m / rank; terms without a row have p = 1.
+    # A corrected value is the smallest p m / rank from its rank on; terms without a row have p = 1.
     scaled = ranked["p_value"] * len(study.terms) / (ranked.groupby("complex").cumcount() + 1)
-    ranked["fdr"] = scaled.groupby(ranked["complex"]).transform("min").clip(upper=1)
-    best = ranked.drop_duplicates("complex")
-    return best[best["fdr"] <= max_fdr].reset_index(drop=True)
+    ranked["fdr"] = scaled[::-1].groupby(ranked["complex"]).cummin().clip(upper=1)
+    return ranked[ranked["fdr"] <= max_fdr].reset_index(drop=True)
 
 
 def _best_first(table: pd.DataFrame) -> pd.DataFrame:

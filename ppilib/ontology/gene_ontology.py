@@ -15,10 +15,11 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ppilib.errors import InputError, check_choice
-from ppilib.ontology.annotations import AMBIGUOUS, NEGATED, UNKNOWN, Annotation, Annotations
+from ppilib.ontology.annotations import NEGATED, Annotation, Annotations
 from ppilib.ontology.similarity import MEASURES, TermSets, all_pairs, listed_pairs
 from ppilib.ontology.terms import ASPECTS, RELATIONS, Term, Terms
 
+UNKNOWN = -1  # stands in place of a gene's position
 MIN_ANNOTATED_SHARE = 0.1
 MAX_MATRIX_SIDE = 25_000  # 5 GB
 
@@ -35,10 +36,10 @@ class _Aspect(NamedTuple):
 class GeneOntology:
     """GO terms and annotations, from `ppilib.read_go` or `GeneOntology.build`. Immutable.
 
-    A protein is matched to a gene by id, else by symbol, else by synonym, in exact case. A name
-    that several genes share matches none, and is reported once through `logging`. Ancestors follow
-    `is_a` and `part_of`. A term's information content is IC = ln(N / n): N genes are annotated in
-    its aspect, n of them to the term or a descendant.
+    A protein is matched to a gene by id, else by symbol, else by synonym, in any letter case. A
+    name that several genes share matches none, and is reported once through `logging`. Ancestors
+    follow `is_a` and `part_of`. A term's information content is IC = ln(N / n): N genes are
+    annotated in its aspect, n of them to the term or a descendant.
 
     Example:
         >>> go = GeneOntology.build(
@@ -107,6 +108,11 @@ class GeneOntology:
         names = name_list(proteins)
         genes = zip(names, self._genes(names), strict=True)
         return [name if gene == UNKNOWN else self.annotations.symbols[gene] for name, gene in genes]
+
+    def aliases(self, proteins: Iterable[str]) -> list[list[str]]:
+        """For each protein, its gene's symbol, ids and synonyms; none if it matches no gene."""
+        genes = self._genes(proteins).tolist()
+        return [[] if gene == UNKNOWN else self.annotations.names_of(gene) for gene in genes]
 
     def annotated(self, proteins: Iterable[str] | None = None, aspect: str = "BP") -> list[str]:
         """Those of the proteins that have a term in the aspect; by default, all such symbols."""
@@ -229,15 +235,18 @@ class GeneOntology:
 
     def _genes(self, proteins: Iterable[str]) -> np.ndarray:
         """Each protein's gene, or UNKNOWN, which as an index picks the empty last row."""
-        names, by_name = name_list(proteins), self.annotations.genes_by_name
-        genes = np.array([by_name.get(str(name), UNKNOWN) for name in names], dtype=np.int32)
-        if new := {str(names[i]) for i in np.flatnonzero(genes == AMBIGUOUS)} - self._reported:
+        names = name_list(proteins)
+        meanings = list(map(self.annotations.meanings, names))
+        ambiguous = {str(n) for n, genes in zip(names, meanings, strict=True) if len(genes) > 1}
+        if new := ambiguous - self._reported:
             self._reported.update(new)
             logging.getLogger("ppilib").warning(
                 f"Left without GO terms, as each could mean several genes ({len(new):,} in all): "
                 f"{', '.join(sorted(new)[:10])}. Use the gene's own symbol or id instead."
             )
-        return np.maximum(genes, UNKNOWN)
+        return np.array(
+            [min(genes) if len(genes) == 1 else UNKNOWN for genes in meanings], np.int32
+        )
 
     @cached_property
     def _resolved(self) -> tuple[np.ndarray, np.ndarray, int]:
@@ -294,6 +303,15 @@ class GeneOntology:
         used = np.unique(direct.indices)
         scaled = information / (information.max(initial=0) or 1)
         return TermSets(direct[:, used], ancestry[used], scaled, used)
+
+
+def check_go(go: object, *, required: bool = False) -> None:
+    """Refuse a `go` that is not what `read_go` gives, such as a file's name."""
+    if (required or go is not None) and not isinstance(go, GeneOntology):
+        raise InputError(
+            f"`go` must be a GeneOntology, not {type(go).__name__}. Read the ontology and the "
+            "annotations first: go=ppilib.read_go('go-basic.obo', 'annotations.gaf')."
+        )
 
 
 def name_list(proteins: Iterable[str]) -> list[str]:
