@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,8 @@ from ppilib.errors import InputError
 
 if TYPE_CHECKING:
     import networkx as nx
+
+AnyNetwork: TypeAlias = "Network | nx.Graph"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

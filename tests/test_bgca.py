@@ -95,6 +95,21 @@ def test_equals_a_plain_version(seed, cut, weight):
     assert len(found) > 10 and set(found) == plain_bgca(network, go, cut, weight)
 
 
+def test_saving_memory_changes_nothing(experiment, monkeypatch):
+    network, _, go = experiment
+    with_go = list(bgca(network, go=go))
+    monkeypatch.setattr("ppilib.detectors.bgca.ROOM", 0)
+    monkeypatch.setattr("ppilib.detectors.bgca.LEAST_AT_ONCE", 150)
+    monkeypatch.setattr("ppilib.detectors.bgca.LISTING_COST", 0)
+    assert list(bgca(network, go=go)) == with_go
+    assert list(bgca(network)) == list(bgca(network, go=go, go_weight=0))
+
+
+def test_without_go_any_number_of_baits_is_taken():
+    network = screen(**{f"B{number}": [f"P{number // 2}"] for number in range(26_000)})
+    assert len(bgca(network)) == 13_000
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -129,8 +144,8 @@ def test_refusals(experiment):
         bgca(screen(A="B", B="A"), go=go)
     with pytest.raises(InputError, match="read_go"):
         bgca(network, go="go-basic.obo")
-    with pytest.raises(InputError, match="limit of 12,000"):
-        bgca(screen(**{f"B{number}": "x" for number in range(12_001)}))
+    with pytest.raises(InputError, match="limit of 25,000"):
+        bgca(screen(**{f"B{number}": "x" for number in range(25_001)}))
     for bad in [{"cut": 1.5}, {"go_weight": -1}, {"aspect": "bp"}, {"min_baits": 0}]:
         with pytest.raises(InputError, match=f"{next(iter(bad))} must be"):
             bgca(network, **bad)

@@ -1,6 +1,6 @@
 """How hot loops are compiled and spread over the cores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -14,6 +14,12 @@ Result = TypeVar("Result")
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile with Numba, keep the machine code on disk, and release the GIL while it runs."""
     return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+def in_turn(items: Any, size: int, label: str) -> Iterator[Any]:
+    """Slices of `items` for a kernel that works in order; between them, Ctrl-C gets through."""
+    for start in progress(range(0, len(items), size), label):
+        yield items[start : start + size]
 
 
 def in_chunks(

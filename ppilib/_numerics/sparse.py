@@ -1,20 +1,60 @@
-"""Compare chosen rows of a sparse matrix without forming the whole product."""
+"""Sparse matrices: as kernels take them, as lists of sets, and products of chosen rows."""
+
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
 from ppilib._numerics.kernels import in_chunks, kernel
 
-Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+# (starts, targets), as in a CSR matrix: v's neighbours are targets[starts[v] : starts[v + 1]].
+Graph = tuple[np.ndarray, np.ndarray]
+Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # The same, and the values.
 
 
 def arrays(matrix: sparse.csr_array) -> Rows:
     """A CSR matrix as writable arrays of fixed types, so that each kernel compiles once."""
-    return (
-        np.require(matrix.indptr, np.int32, ["C", "W"]),
-        np.require(matrix.indices, np.int32, ["C", "W"]),
-        np.require(matrix.data, np.float64, ["C", "W"]),
-    )
+    return *adjacency(matrix), _typed(matrix.data, np.float64)
+
+
+def adjacency(matrix: sparse.csr_array) -> Graph:
+    """`arrays` without the values."""
+    return _typed(matrix.indptr, np.int32), _typed(matrix.indices, np.int32)
+
+
+def _typed(values: np.ndarray, dtype: type) -> np.ndarray:
+    return np.require(values, dtype, ["C", "W"])
+
+
+def incidence(sets: Sequence[np.ndarray], n_items: int) -> sparse.csr_array:
+    """A sets x items matrix of ones."""
+    starts = np.cumsum([0, *map(len, sets)])
+    members = np.concatenate([np.empty(0, np.int64), *sets])
+    ones = np.ones(len(members), np.int32)
+    return sparse.csr_array((ones, members, starts), shape=(len(sets), n_items))
+
+
+def rows(matrix: sparse.csr_array) -> list[np.ndarray]:
+    """The columns that each row of a sparse matrix holds."""
+    return [matrix.indices[start:stop] for start, stop in pairwise(matrix.indptr)]
+
+
+def sizes(matrix: sparse.csr_array) -> np.ndarray:
+    """How many columns each row holds."""
+    return np.diff(matrix.indptr).astype(np.int64)
+
+
+def groups(items: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
+    """The items that share each label, by rising label."""
+    order = np.argsort(labels, kind="stable")
+    starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
+    return np.split(items[order], starts)[1:]
+
+
+def unions(members: sparse.csr_array, labels: np.ndarray) -> list[np.ndarray]:
+    """Unite the rows of a sets x items matrix that share a label."""
+    return rows(incidence(groups(np.arange(len(labels)), labels), len(labels)) @ members)
 
 
 def entries(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -34,14 +74,29 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array(sparse.diags_array(1 / np.maximum(lengths, 1e-12)) @ matrix)
 
 
+def relative_rows(weights: sparse.csr_array, *, loops: bool) -> sparse.csr_array:
+    """Each row over its largest weight, so that no sum overflows; optionally with a loop of 1."""
+    relative = weights.copy()
+    if relative.nnz:
+        relative.data /= np.repeat(weights.max(axis=1).toarray(), sizes(weights))
+    return relative + sparse.eye_array(weights.shape[0], format="csr") if loops else relative
+
+
+def transitions(weights: sparse.csr_array, *, loops: bool) -> sparse.csr_array:
+    """Each row's weights as shares, optionally with a loop as heavy as its heaviest edge."""
+    shares = relative_rows(weights, loops=loops)
+    shares.data /= np.repeat(shares.sum(axis=1), sizes(shares))
+    return shares
+
+
 def row_products(
     matrix: sparse.csr_array, first: np.ndarray, second: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The sum and the largest of `matrix[i] * matrix[j]` for each pair (i, j), sorted by i."""
-    rows, width = arrays(matrix), matrix.shape[1]
-    first, second = (np.require(side, np.int32, ["C", "W"]) for side in (first, second))
+    csr, width = arrays(matrix), matrix.shape[1]
+    first, second = (_typed(side, np.int32) for side in (first, second))
     parts = in_chunks(
-        lambda a, b: _row_products(*rows, width, first[a:b], second[a:b]),
+        lambda a, b: _row_products(*csr, width, first[a:b], second[a:b]),
         len(first),
         50_000,
         "comparing proteins",

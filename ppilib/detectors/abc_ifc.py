@@ -1,24 +1,19 @@
 """ABC-IFC: an artificial bee colony searches for the centres of intuitionistic fuzzy modules."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ppilib.detectors.fuzzy.modules import Modules
 from ppilib.detectors.fuzzy.objective import Objective
 from ppilib.detectors.fuzzy.results import IntuitionisticComplexes
+from ppilib.detectors.recording import recorded
 from ppilib.errors import check_choice, check_range
-from ppilib.network import Network, as_network
+from ppilib.network import AnyNetwork, as_network
 from ppilib.progress import progress
 
-if TYPE_CHECKING:
-    import networkx as nx
 
-
+@recorded
 def abc_ifc(
-    network: Network | nx.Graph,
+    network: AnyNetwork,
     *,
     n_clusters: int,
     prob: float = 0.4,
@@ -107,19 +102,7 @@ def abc_ifc(
             best = centres.copy()
         history.append(min(objective.value, history[-1]))
 
-    parameters = {
-        "n_clusters": n_clusters,
-        "prob": prob,
-        "limit": limit,
-        "abandon": abandon,
-        "max_iter": max_iter,
-        "cutoff": cutoff,
-        "seed": seed,
-        "min_size": min_size,
-    }
-    return modules.around(
-        best, history, objective.evaluations, method="abc_ifc", parameters=parameters
-    )
+    return modules.around(best, history, objective.evaluations)
 
 
 def _by_information(modules: Modules) -> np.ndarray:

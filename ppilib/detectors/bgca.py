@@ -1,28 +1,31 @@
 """BGCA and BGCA+BP: group the baits, let each group recruit preys, and merge what overlaps."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+import math
+from itertools import combinations
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse.csgraph import connected_components
 
-from ppilib.complexes import Complexes
+from ppilib._numerics.linkage import Tree, dense_tree, sparse_tree
+from ppilib._numerics.sparse import groups, incidence, sizes
+from ppilib.complexes import Complexes, omega
+from ppilib.detectors.overlaps import merged
+from ppilib.detectors.recording import recorded
 from ppilib.errors import InputError, check_choice, check_range
 from ppilib.network import Network, as_network
+from ppilib.ontology.gene_ontology import GeneOntology
 from ppilib.ontology.similarity import MEASURES
 from ppilib.ontology.terms import ASPECTS
 from ppilib.progress import progress, ticking
 
-if TYPE_CHECKING:
-    from ppilib.ontology.gene_ontology import GeneOntology
+TOLERANCE = 1e-9  # Rounding must not decide a value that lies exactly on a threshold.
+MAX_PAIRS = 25_000**2 // 2  # A table of this many distances takes 2.5 GB.
+LISTING_COST = 8  # A pair in a sparse list takes this many times the memory of one in a table.
+ROOM = 210_000_000  # GO compares as many baits at once as fit, with the table, in 1.7 GB.
+LEAST_AT_ONCE = 3_000  # Comparing fewer at once would take long, and save little.
 
-MAX_BAITS = 12_000  # all pairs of baits are compared, which with GO takes 2 GB here
-TOLERANCE = 1e-9  # rounding must not decide a value that lies exactly on a threshold
 
-
+@recorded
 def bgca(
     network: Network,
     *,
@@ -50,7 +53,8 @@ def bgca(
     and a bait's purifications are pooled. Ties in the linkage follow the sorted names.
 
     Args:
-        network: AP-MS data with at most 12,000 baits; time and memory grow with their square.
+        network: AP-MS data. With GO, or with preys that many baits share, time and memory grow
+            with the square of the number of baits, of which there may be 25,000.
         go: Annotations that match the baits.
         cut: The mean similarity that two groups of baits need to join. Lower gives larger seeds.
             The paper takes 0.3 for Gavin's data and 0.25 for Krogan's.
@@ -62,7 +66,16 @@ def bgca(
         min_baits: Smaller seeds are dropped. Use 1 for a screen with one bait per complex.
         min_size: Smaller complexes are dropped.
 
-    References:
+    Returns:
+        The complexes, largest first. They may overlap.
+
+    Example:
+        >>> from ppilib.datasets import toy
+        >>> network, _, go = toy()
+        >>> [sorted(members) for members in bgca(network, go=go)]
+        [['A', 'B', 'C', 'D', 'E', 'S'], ['E', 'F', 'G', 'H', 'I'], ['J', 'K', 'L', 'M', 'S']]
+
+    Reference:
         Cai, Wang, Zheng and Wang 2013, Integrating domain similarity to improve protein
         complexes identification in TAP-MS data, Proteome Science 11(Suppl 1):S2.
     """
@@ -79,22 +92,16 @@ def bgca(
             raise InputError(f"go must be what ppilib.read_go returns, not {go!r}.")
         go.require_match(network.baits, aspect)
 
-    semantic = None if go is None else go.similarity(network.baits, aspect, measure).to_numpy()
-    distances = _distances(pulled, semantic, go_weight)
-    del semantic  # the largest array, freed before the linkage copies the distances
     with ticking("grouping baits"):
-        seeds = _seeds(distances, cut, min_baits, len(baits))
-    clusters = _merge(_expand(seeds, baits, pulled, affinity), overlap)
-
-    parameters: dict[str, object] = {**shares, "min_baits": min_baits, "min_size": min_size}
-    if go is None:
-        del parameters["go_weight"]
-    else:
-        parameters |= {"aspect": aspect, "measure": measure, "go": go.release}
-    members = np.split(clusters.indices, clusters.indptr[1:-1])
-    return Complexes.from_positions(
-        network, members, min_size, method="bgca", parameters=parameters
-    )
+        if go is None:
+            tree = _tree_by_preys(pulled)
+        else:
+            semantic = _semantic_similarities(go, network.baits, aspect, measure)
+            tree = dense_tree(_distances(pulled, semantic, go_weight), len(baits))
+    seeds = groups(np.arange(len(baits)), tree.cut(1 - cut + TOLERANCE))
+    seed_baits = incidence([seed for seed in seeds if len(seed) >= min_baits], len(baits))
+    clusters = merged(_expand(seed_baits, baits, pulled, affinity), overlap + TOLERANCE)
+    return Complexes.from_positions(network, clusters, min_size)
 
 
 def _bait_by_prey(network: Network) -> tuple[np.ndarray, sparse.csr_array]:
@@ -106,42 +113,70 @@ def _bait_by_prey(network: Network) -> tuple[np.ndarray, sparse.csr_array]:
             "method for undirected networks, such as cocomplex."
         )
     baits, rows = np.unique(records["bait"].cat.codes, return_inverse=True)
-    if len(baits) > MAX_BAITS:
-        raise InputError(
-            f"bgca compares all pairs of baits, and {len(baits):,} are past its limit of "
-            f"{MAX_BAITS:,}. Use cocomplex, which has no such limit."
-        )
     rows, columns = np.r_[rows, np.arange(len(baits))], np.r_[records["prey"].cat.codes, baits]
     shape = (len(baits), len(network.proteins))
     return baits, sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape).sign()
 
 
-def _distances(
-    pulled: sparse.csr_array, semantic: np.ndarray | None, go_weight: float
+def _jaccard(pulled: sparse.csr_array, others: sparse.csr_array) -> sparse.csr_array:
+    """The Jaccard index of each bait's preys with those of each of the others."""
+    index = pulled @ others.T
+    together = np.repeat(sizes(pulled), sizes(index)) + sizes(others)[index.indices]
+    index.data /= together - index.data
+    return index
+
+
+def _tree_by_preys(pulled: sparse.csr_array) -> Tree:
+    """List the pairs of baits that share a prey, unless a table of all pairs is smaller."""
+    count, sharing = pulled.shape[0], (pulled.sum(axis=0) ** 2).sum() / 2
+    if LISTING_COST * sharing < min(count**2 / 2, MAX_PAIRS):
+        return sparse_tree(_jaccard(pulled, pulled))
+    return dense_tree(_distances(pulled, _table(count), 0), count)
+
+
+def _table(count: int) -> np.ndarray:
+    """A zero for each pair of baits. Each bait's pairs with the later baits stand together."""
+    if count * (count - 1) // 2 > MAX_PAIRS:
+        raise InputError(
+            "With GO, or with preys that many baits share, bgca compares all pairs of baits, and "
+            f"{count:,} baits are past its limit of {math.isqrt(2 * MAX_PAIRS):,}. Use cocomplex."
+        )
+    return np.zeros(count * (count - 1) // 2)
+
+
+def _by_bait(table: np.ndarray, count: int) -> list[np.ndarray]:
+    """For each bait, a view of its pairs with the later baits."""
+    return np.split(table, np.cumsum(np.arange(count - 1, 0, -1)))
+
+
+def _semantic_similarities(
+    go: GeneOntology, baits: tuple[str, ...], aspect: str, measure: str
 ) -> np.ndarray:
-    """1 - similarity for each pair of baits, in SciPy's condensed order."""
-    count, sizes = pulled.shape[0], np.diff(pulled.indptr)
-    distances, filled = np.empty(count * (count - 1) // 2), 0
-    for start in progress(range(0, count, 128), "comparing baits"):
-        rows, later = slice(start, start + 128), slice(start, None)
-        shared = (pulled[rows] @ pulled[later].T).toarray()
-        similarity = shared / (sizes[rows, None] + sizes[later] - shared)
-        if semantic is not None:
-            mixed = (1 - go_weight) * similarity + go_weight * semantic[rows, later]
-            similarity = np.where(np.isnan(mixed), similarity, mixed)
-        pairs = similarity[np.triu(np.ones_like(similarity, dtype=bool), 1)]
-        distances[filled : filled + len(pairs)] = 1 - pairs
-        filled += len(pairs)
-    return distances
+    """GO's similarity for each pair of baits, from two batches of baits at a time."""
+    count, table = len(baits), _table(len(baits))
+    later = _by_bait(table, count)
+    at_once = max(math.isqrt(max(ROOM - len(table), 0)), LEAST_AT_ONCE)
+    batches = np.array_split(np.arange(count), max(2, math.ceil(2 * count / at_once)))
+    for both in progress(list(combinations(batches, 2)), "comparing annotations"):
+        chosen = np.concatenate(both)
+        similarity = go.similarity([baits[i] for i in chosen], aspect, measure).to_numpy()
+        for at, bait in enumerate(chosen):
+            later[bait][chosen[at + 1 :] - (bait + 1)] = similarity[at, at + 1 :]
+        del similarity
+    return table
 
 
-def _seeds(distances: np.ndarray, cut: float, min_baits: int, count: int) -> sparse.csr_array:
-    """Seeds x baits."""
-    labels = np.zeros(count, dtype=int)
-    if count > 1:
-        labels = fcluster(linkage(distances, "average"), 1 - cut + TOLERANCE, "distance")
-    seeds = _groups(labels)
-    return seeds[np.diff(seeds.indptr) >= min_baits]
+def _distances(pulled: sparse.csr_array, table: np.ndarray, go_weight: float) -> np.ndarray:
+    """Turn a table of semantic similarities into 1 - the baits' similarity, in place."""
+    count, strip = pulled.shape[0], 128  # This many baits at a time need little memory.
+    later = _by_bait(table, count)
+    for start in range(0, count, strip):
+        rows = _jaccard(pulled[start : start + strip], pulled[start:]).toarray()
+        for at, row in enumerate(rows):
+            by_preys, pairs = row[at + 1 :], later[start + at]
+            mixed = (1 - go_weight) * by_preys + go_weight * pairs
+            pairs[:] = 1 - np.where(np.isnan(mixed), by_preys, mixed)
+    return table
 
 
 def _expand(
@@ -149,22 +184,7 @@ def _expand(
 ) -> sparse.csr_array:
     """Clusters x proteins: each seed's baits and the preys that it recruits."""
     pulls = (seeds @ pulled).tocoo()
-    c, n, d = pulls.data, seeds.sum(axis=1)[pulls.row], pulled.sum(axis=0)[pulls.col]
-    pulls.data = (c * c / (n * d) >= affinity - TOLERANCE).astype(float)
+    c, n, d = pulls.data, sizes(seeds)[pulls.row], pulled.sum(axis=0)[pulls.col]
+    pulls.data = (omega(c, n, d) >= affinity - TOLERANCE).astype(float)
     own = sparse.csr_array((seeds.data, baits[seeds.indices], seeds.indptr), shape=pulls.shape)
     return (own + pulls).sign()
-
-
-def _merge(clusters: sparse.csr_array, overlap: float) -> sparse.csr_array:
-    """Unite the clusters that a chain of overlaps connects."""
-    shared, sizes = (clusters @ clusters.T).tocoo(), clusters.sum(axis=1)
-    shared.data = shared.data**2 / (sizes[shared.row] * sizes[shared.col])
-    _, labels = connected_components(shared > overlap + TOLERANCE, directed=False)
-    return _groups(labels) @ clusters
-
-
-def _groups(labels: np.ndarray) -> sparse.csr_array:
-    """Labels x items, with a 1 where the item has the label."""
-    items = np.arange(len(labels))
-    shape = (labels.max(initial=0) + 1, len(labels))
-    return sparse.csr_array((np.ones(len(labels)), (labels, items)), shape=shape)

@@ -3,17 +3,20 @@
 import numpy as np
 from scipy import sparse
 
-from ppilib._numerics.kernels import kernel
+from ppilib._numerics.kernels import in_turn, kernel
+from ppilib._numerics.sparse import Graph, adjacency, unions
+from ppilib._numerics.subgraphs import subgraph, upward
 from ppilib.complexes import Complexes
-from ppilib.detectors.graph import AnyNetwork, Graph, adjacency, in_turn, subgraph, unions, upward
+from ppilib.detectors.recording import recorded
 from ppilib.errors import InputError, check_range
-from ppilib.network import as_network
+from ppilib.network import AnyNetwork, as_network
 from ppilib.progress import progress
 
 # The search for cliques gives up at either limit, which it reaches within seconds.
 MAX_MEMBERS, MAX_PAIRS_TRIED = 20_000_000, 2_000_000_000
 
 
+@recorded
 def cfinder(network: AnyNetwork, *, k: int = 4, min_size: int = 3) -> Complexes:
     """Find what a k-clique can roll across, by swapping one protein at a time (CFinder).
 
@@ -44,10 +47,7 @@ def cfinder(network: AnyNetwork, *, k: int = 4, min_size: int = 3) -> Complexes:
     needed = int(min(k, len(order) + 2))
     cliques = _cliques(upward(network.weights[order][:, order]), needed)
     clusters = [order[members] for members in unions(cliques, _chains(cliques, needed))]
-    parameters = {"k": k, "min_size": min_size}
-    return Complexes.from_positions(
-        network, clusters, min_size, method="cfinder", parameters=parameters
-    )
+    return Complexes.from_positions(network, clusters, min_size)
 
 
 def _cliques(up: Graph, k: int) -> sparse.csr_array:

@@ -1,19 +1,21 @@
 """Clustering with overlapping neighbourhood expansion."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from ppilib._numerics.kernels import kernel
+from ppilib._numerics.kernels import in_turn, kernel
+from ppilib._numerics.sparse import adjacency, incidence
+from ppilib._numerics.subgraphs import upward
 from ppilib.complexes import Complexes
-from ppilib.detectors.graph import AnyNetwork, adjacency, in_turn, incidence, unions, upward
+from ppilib.detectors.overlaps import merged
+from ppilib.detectors.recording import recorded
 from ppilib.errors import check_range
-from ppilib.network import Network, as_network
+from ppilib.network import AnyNetwork, Network, as_network
 
 TOLERANCE = 1e-12  # Cohesiveness closer than this is a tie, so rounding cannot cause a cycle.
 UNSEEN, OUTSIDE, INSIDE = 0, 1, 2
 
 
+@recorded
 def clusterone(
     network: AnyNetwork,
     *,
@@ -61,15 +63,9 @@ def clusterone(
     grown = []
     for seeds in in_turn(np.argsort(-np.diff(starts), kind="stable"), 256, "ClusterONE"):
         grown += _grow_all(graph, seeds, used, float(min_density), float(penalty), int(min_size))
-    parameters = {
-        "min_density": min_density,
-        "penalty": penalty,
-        "max_overlap": max_overlap,
-        "min_size": min_size,
-    }
-    merged = _merge(incidence(grown, len(used)), max_overlap)
+    clusters = merged(incidence(grown, len(used)), max_overlap)
     return Complexes.from_positions(
-        network, merged, min_size, method="clusterone", parameters=parameters
+        network, clusters, min_size, parameters={"min_density": min_density}
     )
 
 
@@ -79,14 +75,6 @@ def _default_density(network: Network) -> float:
     degrees = np.diff(network.weights.indptr).astype(float)
     paths = (degrees * (degrees - 1) / 2).sum()
     return 0.6 if 3 * _count_triangles(*upward(network.weights)) < 0.1 * paths else 0.5
-
-
-def _merge(members: sparse.csr_array, max_overlap: float) -> list[np.ndarray]:
-    """Unite the clusters that a chain of strong overlaps joins."""
-    sizes, shared = np.diff(members.indptr).astype(float), (members @ members.T).tocoo()
-    shared.data = shared.data**2.0 / (sizes[shared.row] * sizes[shared.col]) >= max_overlap
-    shared.eliminate_zeros()
-    return unions(members, connected_components(shared, directed=False)[1])
 
 
 @kernel

@@ -5,22 +5,16 @@ from functools import partial
 import numpy as np
 
 from ppilib._numerics.kernels import in_chunks, kernel
+from ppilib._numerics.sparse import Graph, adjacency, incidence, rows
+from ppilib._numerics.subgraphs import neighbourhood, subgraph, upward
 from ppilib.complexes import Complexes
-from ppilib.detectors.graph import (
-    AnyNetwork,
-    Graph,
-    adjacency,
-    incidence,
-    neighbourhood,
-    rows,
-    subgraph,
-    upward,
-)
-from ppilib.detectors.redundancy import survivors
+from ppilib.detectors.overlaps import survivors
+from ppilib.detectors.recording import recorded
 from ppilib.errors import check_range
-from ppilib.network import as_network
+from ppilib.network import AnyNetwork, as_network
 
 
+@recorded
 def coach(
     network: AnyNetwork,
     *,
@@ -66,15 +60,7 @@ def coach(
     cores = survivors(candidates, scores, max_overlap, of_smaller=False)
     near = cores @ network.weights.astype(bool)
     near.data = near.data / np.repeat(np.diff(cores.indptr), np.diff(near.indptr)) > closeness
-    parameters = {
-        "min_density": min_density,
-        "max_overlap": max_overlap,
-        "closeness": closeness,
-        "min_size": min_size,
-    }
-    return Complexes.from_positions(
-        network, rows(cores + near), min_size, method="coach", parameters=parameters
-    )
+    return Complexes.from_positions(network, rows(cores + near), min_size)
 
 
 @kernel

@@ -8,9 +8,10 @@ from scipy import sparse
 from scipy.special import betaln, log_ndtr
 
 from ppilib._numerics.kernels import in_chunks, kernel
+from ppilib._numerics.sparse import Graph, adjacency, incidence, rows
 from ppilib.complexes import Complexes
-from ppilib.detectors.graph import Graph, adjacency, incidence, rows
-from ppilib.detectors.redundancy import best_first
+from ppilib.detectors.overlaps import best_first
+from ppilib.detectors.recording import recorded
 from ppilib.errors import InputError, check_choice, check_range
 from ppilib.network import Network, as_network
 
@@ -31,6 +32,7 @@ class Scoring(NamedTuple):
     own: np.ndarray  # The weight of each protein's pair with itself.
 
 
+@recorded
 def codec(
     network: Network,
     *,
@@ -82,16 +84,7 @@ def codec(
     log_p = _log_p(sets, scores, scoring, moments, pulls)
     significant = np.flatnonzero(log_p <= np.log(alpha))
     accepted = best_first(sets[significant], scores[significant], max_overlap)
-    parameters = {
-        "scheme": scheme,
-        "density": density,
-        "alpha": alpha,
-        "max_overlap": max_overlap,
-        "min_size": min_size,
-    }
-    return Complexes.from_positions(
-        network, rows(accepted), min_size, method="codec", parameters=parameters
-    )
+    return Complexes.from_positions(network, rows(accepted), min_size)
 
 
 def _pull_downs(network: Network) -> sparse.csr_array:

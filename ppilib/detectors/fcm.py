@@ -1,8 +1,6 @@
 """Fuzzy c-means (FCM) on coordinates derived from the network."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,19 +9,18 @@ from scipy import sparse
 from ppilib._numerics.kernels import kernel
 from ppilib.detectors.fuzzy.modules import TOLERANCE, adjacency_rows, require_pairs
 from ppilib.detectors.fuzzy.results import FuzzyComplexes
+from ppilib.detectors.recording import recorded
 from ppilib.errors import InputError, check_choice, check_range
-from ppilib.network import Network, as_network
+from ppilib.network import AnyNetwork, Network, as_network
 from ppilib.progress import progress
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 MAX_MEMBERSHIPS = 20_000_000  # proteins x clusters; several dense tables of this size are held
 MAX_DIMENSIONS = 150  # the time to find eigenvectors grows with the square of their number
 
 
+@recorded
 def fcm(
-    network: Network | nx.Graph,
+    network: AnyNetwork,
     *,
     n_clusters: int,
     features: str | pd.DataFrame = "spectral",
@@ -91,16 +88,6 @@ def fcm(
     rounded = memberships.round(9)  # so that the order of summation cannot break a tie
     joins = rounded > cutoff
     joins[np.arange(size), rounded.argmax(axis=1)] = True
-    parameters = {
-        "n_clusters": n_clusters,
-        "features": features if isinstance(features, str) else "own table",
-        "m": m,
-        "max_iter": max_iter,
-        "tolerance": tolerance,
-        "cutoff": cutoff,
-        "seed": seed,
-        "min_size": min_size,
-    }
     return FuzzyComplexes.from_clusters(
         network,
         sparse.csr_array((memberships[joins], joins.nonzero()[::-1]), shape=(n_clusters, size)),
@@ -109,8 +96,6 @@ def fcm(
         history=history,
         matrices={"_degrees": memberships.T},
         evaluations=len(history),
-        method="fcm",
-        parameters=parameters,
     )
 
 

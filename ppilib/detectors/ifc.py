@@ -1,23 +1,18 @@
 """Intuitionistic fuzzy clustering (IFC) with proteins as centres."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ppilib.detectors.fuzzy.modules import Modules, products_at
 from ppilib.detectors.fuzzy.results import IntuitionisticComplexes
+from ppilib.detectors.recording import recorded
 from ppilib.errors import check_range
-from ppilib.network import Network, as_network
+from ppilib.network import AnyNetwork, as_network
 from ppilib.progress import progress
 
-if TYPE_CHECKING:
-    import networkx as nx
 
-
+@recorded
 def ifc(
-    network: Network | nx.Graph,
+    network: AnyNetwork,
     *,
     n_clusters: int,
     max_iter: int = 100,
@@ -72,14 +67,7 @@ def ifc(
             break
         centres = improved
 
-    parameters = {
-        "n_clusters": n_clusters,
-        "max_iter": max_iter,
-        "cutoff": cutoff,
-        "seed": seed,
-        "min_size": min_size,
-    }
-    return modules.around(centres, history, len(history), method="ifc", parameters=parameters)
+    return modules.around(centres, history, len(history))
 
 
 def _improve(modules: Modules, centres: np.ndarray) -> tuple[float, np.ndarray]:

@@ -7,10 +7,11 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ppilib._numerics.kernels import in_chunks, kernel
+from ppilib._numerics.sparse import groups, transitions
 from ppilib.complexes import Complexes
-from ppilib.detectors.graph import AnyNetwork, groups, transitions
+from ppilib.detectors.recording import recorded
 from ppilib.errors import InputError, check_range
-from ppilib.network import Network, as_network
+from ppilib.network import AnyNetwork, Network, as_network
 from ppilib.progress import progress
 
 # Flow is counted in whole units of about 3e-8. Sums then do not depend on their order, so
@@ -27,6 +28,7 @@ MAX_ROUNDS = 2000
 Flow = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
+@recorded
 def mcl(network: AnyNetwork, *, inflation: float = 2.0, min_size: int = 3) -> Complexes:
     """Split the network where a random walk rarely crosses (MCL).
 
@@ -53,10 +55,7 @@ def mcl(network: AnyNetwork, *, inflation: float = 2.0, min_size: int = 3) -> Co
     network = as_network(network)
     check_range("inflation", inflation, 1.1, 30)
     clusters = _basins(_settle(_first_flow(network), float(inflation))) if network.proteins else []
-    parameters = {"inflation": inflation, "min_size": min_size}
-    return Complexes.from_positions(
-        network, clusters, min_size, method="mcl", parameters=parameters
-    )
+    return Complexes.from_positions(network, clusters, min_size)
 
 
 def _first_flow(network: Network) -> Flow:

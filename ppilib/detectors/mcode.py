@@ -5,20 +5,15 @@ from functools import partial
 import numpy as np
 
 from ppilib._numerics.kernels import in_chunks, kernel
+from ppilib._numerics.sparse import Graph, adjacency, groups
+from ppilib._numerics.subgraphs import neighbourhood, subgraph, upward
 from ppilib.complexes import Complexes
-from ppilib.detectors.graph import (
-    AnyNetwork,
-    Graph,
-    adjacency,
-    groups,
-    neighbourhood,
-    subgraph,
-    upward,
-)
+from ppilib.detectors.recording import recorded
 from ppilib.errors import check_choice, check_range
-from ppilib.network import as_network
+from ppilib.network import AnyNetwork, as_network
 
 
+@recorded
 def mcode(
     network: AnyNetwork,
     *,
@@ -80,17 +75,7 @@ def mcode(
             extra = near[(turn[near] > turn[members[0]]) & (density[near] > fluff_density)]
             members = np.append(members, extra)
         clusters.append(members)
-    parameters = {
-        "score_cutoff": score_cutoff,
-        "max_depth": max_depth,
-        "haircut": haircut,
-        "fluff": fluff,
-        "fluff_density": fluff_density,
-        "min_size": min_size,
-    }
-    return Complexes.from_positions(
-        network, clusters, min_size, method="mcode", parameters=parameters
-    )
+    return Complexes.from_positions(network, clusters, min_size)
 
 
 @kernel

@@ -7,11 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from ppilib._numerics.kernels import in_chunks, kernel
+from ppilib._numerics.sparse import Graph, adjacency, incidence, rows, transitions
 from ppilib.complexes import Complexes
-from ppilib.detectors.graph import AnyNetwork, Graph, adjacency, incidence, rows, transitions
-from ppilib.detectors.redundancy import best_first
+from ppilib.detectors.overlaps import best_first
+from ppilib.detectors.recording import recorded
 from ppilib.errors import InputError, check_range
-from ppilib.network import Network, as_network
+from ppilib.network import AnyNetwork, Network, as_network
 
 PRECISION = 1e-6  # The share of walks that are cut short.
 TIE = 1e-5  # Affinities this close, relatively, are equal.
@@ -19,6 +20,7 @@ NEAREST = 500  # Each protein's largest affinities are kept, so that memory grow
 MAX_WORK = 2e12  # Proteins x (proteins + 2 pairs) x steps: several minutes.
 
 
+@recorded
 def rrw(
     network: AnyNetwork,
     *,
@@ -65,16 +67,7 @@ def rrw(
     sets = incidence([members for members, _ in found], size)
     scores = np.array([score for _, score in found], float)
     accepted = best_first(sets, scores, math.nextafter(max_overlap, 2))
-    parameters = {
-        "restart": restart,
-        "early_cutoff": early_cutoff,
-        "max_overlap": max_overlap,
-        "max_size": max_size,
-        "min_size": min_size,
-    }
-    return Complexes.from_positions(
-        network, rows(accepted), min_size, method="rrw", parameters=parameters
-    )
+    return Complexes.from_positions(network, rows(accepted), min_size)
 
 
 def _affinities(network: Network, restart: float) -> sparse.csr_array:

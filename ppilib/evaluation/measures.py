@@ -11,6 +11,7 @@ from scipy import sparse
 
 from ppilib._numerics.kernels import kernel
 from ppilib._numerics.statistics import log_overlap_chance
+from ppilib.detectors.overlaps import compiled_omega
 from ppilib.evaluation.overlap import Overlap
 
 STRICT_MATCH = 0.25
@@ -120,7 +121,7 @@ def _agreement(
             margin[0] += shared
             margin[1] = max(margin[1], shared)
             margin[2] = max(margin[2], shared / (a[i] + b[j] - shared))
-            margin[3] = max(margin[3], shared * shared / (a[i] * b[j]))
+            margin[3] = max(margin[3], compiled_omega(shared, a[i], b[j]))
     homogeneity = 0.0
     for entry in scored[:count]:
         homogeneity += t[entry] * t[entry] / (rows[cluster[entry], 0] * columns[complex_[entry], 0])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ppilib._numerics.kernels import kernel
+from ppilib.complexes import omega
 
 
 class Overlap(NamedTuple):
@@ -21,8 +22,8 @@ class Overlap(NamedTuple):
     @property
     def omega(self) -> np.ndarray:
         """Each entry's overlap score: shared² / (cluster size × complex size)."""
-        sizes = self.cluster_sizes[self.cluster] * self.complex_sizes[self.complex]
-        return self.shared**2 / sizes
+        sizes = self.cluster_sizes[self.cluster], self.complex_sizes[self.complex]
+        return omega(self.shared, *sizes)
 
     def best_entries(self, score: np.ndarray) -> np.ndarray:
         """Each cluster's entry of highest score; on a tie the smaller, then the first complex."""

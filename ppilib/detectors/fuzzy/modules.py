@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ppilib._numerics.sparse import row_products
+from ppilib._numerics.sparse import relative_rows, row_products
+from ppilib._numerics.subgraphs import upward
 from ppilib.detectors.fuzzy.results import IntuitionisticComplexes
-from ppilib.detectors.graph import upward
 from ppilib.errors import InputError, check_range
 from ppilib.network import Network
 
@@ -82,11 +81,7 @@ class Modules:
         return random.choice(candidates, n_clusters, replace=False)
 
     def around(
-        self,
-        centres: np.ndarray,
-        history: Sequence[float] = (),
-        evaluations: int = 0,
-        **fields: Any,
+        self, centres: np.ndarray, history: Sequence[float] = (), evaluations: int = 0
     ) -> IntuitionisticComplexes:
         """The modules of the centres at these positions, as a detector's result."""
         membership = self.membership[centres]
@@ -98,7 +93,6 @@ class Modules:
             history=history,
             matrices={"_degrees": membership, "_certainties": self.certainty[centres]},
             evaluations=evaluations,
-            **fields,
         )
 
 
@@ -114,9 +108,7 @@ def adjacency_rows(network: Network) -> sparse.csr_array:
     The loop makes the rows of a clique's members equal. The scaling keeps squared distances
     from 0 (the same partners) to 2 (none in common), whatever the degrees.
     """
-    rows = network.weights.copy()
-    rows.data /= np.repeat(rows.max(axis=1).toarray(), np.diff(rows.indptr))
-    rows = rows + sparse.eye_array(rows.shape[0], format="csr")
+    rows = relative_rows(network.weights, loops=True)
     rows.data /= np.repeat(np.sqrt((rows * rows).sum(axis=1)), np.diff(rows.indptr))
     return rows
 

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ppilib._numerics.sparse import rows
 from ppilib.complexes import Complexes
-from ppilib.detectors import graph
 from ppilib.network import Network
 
 
@@ -49,13 +49,13 @@ class FuzzyComplexes(Complexes):
         `members` has a row per cluster with its members' memberships, and `matrices` holds the
         class's attributes that have a row per cluster.
         """
-        clusters = graph.rows(members)
+        clusters = rows(members)
         kept = Complexes.from_positions(network, clusters, min_size)
         row_of = {frozenset(network.proteins[i] for i in c): row for row, c in enumerate(clusters)}
-        rows = np.array([row_of[proteins] for proteins in kept], dtype=int)
-        order = np.concatenate([rows, np.setdiff1d(np.arange(len(clusters)), rows)])
+        reported = np.array([row_of[proteins] for proteins in kept], dtype=int)
+        order = np.concatenate([reported, np.setdiff1d(np.arange(len(clusters)), reported)])
         table = kept.to_frame()
-        cells = rows[table["complex"] - 1], network.index.get_indexer(table["protein"])
+        cells = reported[table["complex"] - 1], network.index.get_indexer(table["protein"])
         table["support"] = members[cells] if len(table) else 0.0
         return cls(
             table,

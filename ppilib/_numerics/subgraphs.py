@@ -1,0 +1,61 @@
+"""The small graphs around single nodes, for kernels."""
+
+import numpy as np
+from scipy import sparse
+
+from ppilib._numerics.kernels import kernel
+from ppilib._numerics.sparse import Graph, adjacency, sizes
+
+
+def upward(matrix: sparse.csr_array) -> Graph:
+    """Each edge once, listed at its end of lower degree, which leaves even hubs a short list."""
+    starts, targets = adjacency(matrix)
+    degrees = sizes(matrix)
+    rank = degrees * len(degrees) + np.arange(len(degrees))
+    rises = np.repeat(rank, degrees) < rank[targets]
+    return np.append(0, np.cumsum(rises)).astype(np.int32)[starts], targets[rises]
+
+
+@kernel
+def neighbourhood(graph: Graph, node: int) -> np.ndarray:
+    """The node and its neighbours, in order."""
+    starts, targets = graph
+    members = np.zeros(starts[node + 1] - starts[node] + 1, np.int32)
+    at = 0
+    for i in range(len(members) - 1):
+        other = targets[starts[node] + i]
+        members[i + (other > node)] = other
+        at += other < node
+    members[at] = node
+    return members
+
+
+@kernel
+def subgraph(up: Graph, members: np.ndarray, place: np.ndarray) -> Graph:
+    """The graph among `members`, numbered by their order there, from `upward` edges.
+
+    `place` is scratch space with a zero per node, and is left so.
+    """
+    (up_starts, up_targets), size = up, len(members)
+    for i in range(size):
+        place[members[i]] = i + 1
+    starts = np.zeros(size + 1, np.int32)
+    for i in range(size):
+        for edge in range(up_starts[members[i]], up_starts[members[i] + 1]):
+            if place[up_targets[edge]]:
+                starts[i] += 1
+                starts[place[up_targets[edge]] - 1] += 1
+    for i in range(size):
+        starts[i + 1] += starts[i]
+    # Each list is filled from its end, which moves `starts` back to the beginnings.
+    targets = np.zeros(starts[size], np.int32)
+    for i in range(size):
+        for edge in range(up_starts[members[i]], up_starts[members[i] + 1]):
+            j = place[up_targets[edge]] - 1
+            if j >= 0:
+                starts[i] -= 1
+                starts[j] -= 1
+                targets[starts[i]], targets[starts[j]] = j, i
+    for i in range(size):
+        place[members[i]] = 0
+    return starts, targets
