@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - charset-normalizer
+  - beautifulsoup4
   - click
   - ipykernel
   - ipython
@@ -26,7 +26,7 @@ dependencies:
   - papermill
   - platformdirs
   - pooch
-  - python-calamine
+  - python-calamine>=0.12
   - pyyaml
   - rdata
   - requests

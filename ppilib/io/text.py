@@ -12,12 +12,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from bs4 import UnicodeDammit
+
 from ppilib.errors import InputError
 from ppilib.io.atomic import FilePath
 
 MAX_BYTES = 8 * 10**9
 MAX_ROWS = 50_000_000
-SAMPLE_BYTES = 2**26
+SAMPLE_BYTES = 2**26  # So much of a file tells its encoding, and whether it is past a limit.
+ENCODINGS = ("utf-8", "cp1252")  # UTF-16 is known by its byte-order mark.
 
 
 def _only_member(file: IO[bytes]) -> IO[bytes]:
@@ -51,16 +54,12 @@ def files_among(*sources: object) -> tuple[Path, ...]:
 
 @contextmanager
 def open_text(
-    path: FilePath, encoding: str = "utf-8-sig", *, measured: bool = False
-) -> Iterator[IO[str]]:
+    path: FilePath, encoding: str | None = None, *, measured: bool = False
+) -> Iterator[io.TextIOWrapper]:
     """Open a text file, unpacking it by its ending. Whatever goes wrong raises InputError.
 
     A file past the limits is refused first, unless an earlier call has `measured` it.
     """
-    try:
-        "".encode(encoding)
-    except LookupError:
-        raise InputError(f"The encoding {encoding!r} is unknown. Try utf-16 or cp1252.") from None
     try:
         if Path(path).exists() and not Path(path).is_file():
             raise InputError(f"{path} is a folder or a pipe. Name a file.")
@@ -68,15 +67,18 @@ def open_text(
             stream = UNPACKERS.get(Path(path).suffix.lower(), lambda plain: plain)(file)
             if not measured:
                 _measure(path, file, stream)
-            yield io.TextIOWrapper(stream, encoding)
+            if encoding is None:
+                start = stream.read(SAMPLE_BYTES) + stream.readline()
+                encoding = UnicodeDammit(start, user_encodings=ENCODINGS).original_encoding
+                stream.seek(0)
+            text = io.TextIOWrapper(stream, encoding)
+            if text.read(1) != "\ufeff":  # A byte-order mark is no part of the text.
+                text.seek(0)
+            yield text
     except UnicodeError as error:
-        with open_text(path, "latin-1", measured=True) as text:
-            lines = enumerate((line.encode("latin-1") for line in text), 1)
-            line = next((n for n, raw in lines if "\ufffd" in raw.decode(encoding, "replace")), 1)
         raise InputError(
-            f"{path}, line {line}: this is not {encoding.removesuffix('-sig').upper()} text. "
-            "Save the file as UTF-8, or give a table's `encoding`, such as cp1252 or utf-16. "
-            "If it is packed, end its name in .gz or .zip."
+            f"{path} is not {encoding} text throughout. Save it as UTF-8, or give the option "
+            "`encoding`. If it is packed, end its name in .gz or .zip."
         ) from error
     except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise InputError(

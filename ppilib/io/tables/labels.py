@@ -1,0 +1,44 @@
+"""What the labels of a header say. All patterns here are matched against a label's `key`."""
+
+import re
+
+_WORD = (
+    "(?:bait|prey|target|source|node|vertex|protein|prot|gene|interactor|partner|hit|symbol|name"
+    "|id|identifier|orf|uniprot(?:kb)?|accession|ac|entrez|official|systematic|preferred"
+    "|recommended|string|acc|complex|complexe|cluster|module|member|subunit)s?"
+)
+# A label of a column of names, such as `Bait`, `Gene A` or `complex_id`.
+NAMES = re.compile(f"from|to|(?:{_WORD})+[ab12xy]?(?:{_WORD})*")
+
+# What a column of numbers measures. The first kind that matches counts.
+MEASURES = {
+    "other": ".*(molecular|length|pubmed|pmid|taxid|taxon|betweenness|year).*|mw|index|suid",
+    "strength of a test": "(neg|minus)?log(10|2)?(p|q|fdr|adjp)(val.*|adj)?|.*neglog.*",
+    "fdr": ".*(fdr|qval|padj|adjp|falsediscovery|correctedp).*|q",
+    "p value": ".*(pval|evalue).*|p",
+    "error": ".*(err(or)?prob|prob.*(err|false|wrong)|false.*prob|errorrate).*|pep(score)?|error",
+    "distance": ".*(dist$|distance|dissimilar|diverg|rank|cost).*|kd",
+    "fold change": ".*(fold|log(2|10)?fc|ratio$|log2?ratio|enrichment$|difference).*|l?2?fc[ab]?",
+    "signed strength": (
+        ".*(correlat|pearson|spearman|zscore|scorez|logodds|socioaffinity).*|corr?|r|rho|pcc|z"
+    ),
+    "quantity": ".*(count|spec(?!i)|psm|peptide|intensit|abundance|lfq|ibaq).*",
+    "strength": (
+        ".*(weight|score|confidence|probabilit|strength|similarit|affinit|jaccard).*"
+        "|w|prob|conf|pint|avgp|dice"
+    ),
+}
+
+
+def key(label: object) -> str:
+    """A label without case, spaces or punctuation: `Prey.Gene` gives `preygene`."""
+    return "".join(filter(str.isalnum, str(label).lower()))
+
+
+def measure(label: str) -> str | None:
+    """The kind of number that a label names, if we know it. A unit in brackets is left aside."""
+    readings = (key(re.sub(r"[(\[].*", "", label)), key(label))
+    kinds = (
+        k for k, pattern in MEASURES.items() if any(re.fullmatch(pattern, r) for r in readings)
+    )
+    return next(kinds, None)
