@@ -1,5 +1,7 @@
 from . import datasets as datasets
 from . import plots as plots
+from .comparison.networks import compare_networks as compare_networks
+from .comparison.result import Comparison as Comparison
 from .complexes import Complexes as Complexes
 from .detectors import DETECTORS as DETECTORS
 from .detectors import detect as detect
@@ -34,6 +36,7 @@ from .network import Network as Network
 from .ontology.enrichment import best_terms as best_terms
 from .ontology.enrichment import enrichment as enrichment
 from .ontology.gene_ontology import GeneOntology as GeneOntology
+from .quality import check_experiment as check_experiment
 from .report import label_complexes as label_complexes
 from .report import write_report as write_report
 from .scoring.copurification import dice as dice

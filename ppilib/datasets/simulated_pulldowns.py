@@ -23,7 +23,7 @@ BACKGROUND, BACKGROUND_SD = 22.0, 2.5  # their amounts, which straddle the limit
 BAIT, BAIT_SD = 29.0, 0.7  # a bait's amount, and how it varies between baits and conditions
 BELOW_BAIT = (0.3, 5.0)  # a partner has from four fifths to a thirtieth of its bait's amount
 LIMIT, LIMIT_WIDTH = 20.5, 0.5  # half of the proteins at this amount are seen
-MISSED = 0.005  # the share of the values that are missed whatever their size
+MISSED, NEVER_MISSED = 0.005, 26.0  # the share of values missed at random, up to this amount
 LOADING_SD = 0.3  # how much whole runs differ
 NOISE_SD, NOISE_DEGREES = 0.4, 8  # the typical noise of a value, and how alike proteins are in it
 COUNT_SLOPE = 0.7  # spectral counts grow more slowly than amounts
@@ -205,6 +205,7 @@ def _measure(rng: np.random.Generator, amounts: np.ndarray, counts: bool) -> np.
         if counts:
             run[:] = rng.poisson(2 ** (COUNT_SLOPE * (level - LIMIT)))
         else:
-            seen = rng.random(n_proteins) < (1 - MISSED) * expit((level - LIMIT) / LIMIT_WIDTH)
+            chance = (1 - MISSED * (level < NEVER_MISSED)) * expit((level - LIMIT) / LIMIT_WIDTH)
+            seen = rng.random(n_proteins) < chance
             run[:] = np.where(seen, np.round(2**level), 0)
     return amounts

@@ -1,0 +1,1 @@
+"""What changes between two conditions, or between two networks."""
