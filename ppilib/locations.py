@@ -16,3 +16,9 @@ def bundled(folder: Literal["data", "notebooks"]) -> Path:
 def cache_dir() -> Path:
     """The folder for downloads and parsed files: `PPILIB_CACHE`, or the user's cache folder."""
     return Path(os.environ.get("PPILIB_CACHE") or platformdirs.user_cache_dir("ppilib"))
+
+
+def data_dirs() -> list[Path]:
+    """Where downloaded files are looked for: in `PPILIB_DATA` if it is set, then in the cache."""
+    provided = os.environ.get("PPILIB_DATA")
+    return [Path(provided).expanduser(), cache_dir()] if provided else [cache_dir()]

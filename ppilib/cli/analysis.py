@@ -12,6 +12,7 @@ import click
 
 import ppilib
 from ppilib import detectors
+from ppilib.cli.ontology import go_files, go_flags, read_knowledge
 from ppilib.cli.options import (
     COMPLEXES,
     NETWORK,
@@ -21,7 +22,7 @@ from ppilib.cli.options import (
     parameter_flag,
     read,
 )
-from ppilib.errors import InputError, check_choice
+from ppilib.errors import InputError
 from ppilib.io.atomic import atomic, check_target
 
 
@@ -35,12 +36,7 @@ from ppilib.io.atomic import atomic, check_target
     "  [default: cocomplex]",
 )
 @parameter_flag("Set a parameter of the method, such as -p min_size 2.")
-@click.option("--ontology", metavar="OBO", help="The Gene Ontology. Needs --annotations.")
-@click.option("--annotations", metavar="GAF", help="Your species' GO annotations.")
-@click.option("--go", metavar="NAME", help="Instead of both: a GO set of 'ppilib data list'.")
-@click.option(
-    "--exclude-evidence", metavar="A,B|none", help="GO evidence to leave out.  [default: IEA,ND]"
-)
+@go_flags
 @click.option("--reference", metavar="FILE", help="Known complexes to compare with.")
 @click.option(
     "-o",
@@ -88,23 +84,27 @@ def detect(
         targets.append(Path(report))
     if len({target.resolve() for target in targets}) < len(targets):
         raise InputError("Two outputs have the same name. Give each its own.")
-    named = (*files, reference, given.get("ontology"), given.get("annotations"), *files_in(given))
+    named = (*files, reference, *go_files(given), *files_in(given))
     inputs = [file for file in named if file]
     for target in targets:
         check_target(target, inputs)
 
     network = read(ppilib.read_network, files, NETWORK, given)
-    known, go = None, _read_go(given)
+    known = None
     if reference is not None:
         known = read(ppilib.read_complexes, (reference,), COMPLEXES, given, "reference_")
-        with naming_flags(COMPLEXES, "reference_"):
-            ppilib.match((), known, network)  # Refuses names that do not match the network's.
-    go_account = (*go.account, go.require_match(network.proteins)) if go else ()
-    _say(*network.account, *go_account, *(() if known is None else known.account))
+    with naming_flags(COMPLEXES, "reference_"):
+        knowledge = read_knowledge(given, network, known)
+    go, network, known = knowledge.go, knowledge.network, knowledge.reference
+    _say(*network.account, *knowledge.account)
 
     found = detectors.detect(network, method, go=go, **arguments)
     labelled = ppilib.label_complexes(found, network, go=go, reference=known)
-    recorded: dict[str, Any] = {"go": go, "inputs": inputs, "options": _without_folders(given)}
+    recorded: dict[str, Any] = {
+        "go": go,
+        "inputs": [*inputs, *knowledge.sources],
+        "options": _without_folders(given) | knowledge.releases,
+    }
     with ExitStack() as stack:  # No output is moved into place until all are written.
         drafts = {target: stack.enter_context(atomic(target)) for target in targets}
         for output in outputs:
@@ -125,7 +125,7 @@ def detect(
 
 @click.command()
 @click.argument("found")
-@click.argument("reference")
+@click.argument("reference", required=False)
 @click.option(
     "--network",
     "files",
@@ -141,25 +141,34 @@ def detect(
     show_default=True,
     help="Which rules and measures to score by.",
 )
+@go_flags
 @flags(NETWORK)
 @flags(COMPLEXES, "found_")
 @flags(COMPLEXES, "reference_")
 def evaluate(
-    found: str, reference: str, files: tuple[str, ...], protocol: str, **options: Any
+    found: str, reference: str | None, files: tuple[str, ...], protocol: str, **options: Any
 ) -> None:
     """Score complexes against known ones.
 
-    FOUND is a result of 'ppilib detect' or of another tool, and REFERENCE lists known complexes.
-    Prints one measure per line. The options from --kind on change how the network is read: give
-    those that 'ppilib detect' was given.
+    FOUND is a result of 'ppilib detect' or of another tool, and REFERENCE lists known complexes;
+    with --organism it may be left out. Prints one measure per line. With GO, the three files may
+    use different names for a gene. The options from --kind on change how the network is read:
+    give those that 'ppilib detect' was given.
     """
     given = _given(options)
     network = read(ppilib.read_network, files, NETWORK, given)
     clusters = read(ppilib.read_complexes, (found,), COMPLEXES, given, "found_")
-    known = read(ppilib.read_complexes, (reference,), COMPLEXES, given, "reference_")
+    known = None
+    if reference is not None:
+        known = read(ppilib.read_complexes, (reference,), COMPLEXES, given, "reference_")
     with warnings.catch_warnings(record=True) as doubts, naming_flags(COMPLEXES, "reference_"):
-        scores = ppilib.evaluate(clusters, known, network, protocol)
-    _say(*network.account, *clusters.account, *known.account, f"Protocol: {protocol}.")
+        knowledge = read_knowledge(given, network, known)
+        network, clusters = knowledge.network, knowledge.in_network_names(clusters)
+        _say(*network.account, *clusters.account, *knowledge.account)
+        if knowledge.reference is None:
+            raise InputError("There are no known complexes to score against. Give a REFERENCE.")
+        scores = ppilib.evaluate(clusters, knowledge.reference, network, protocol)
+    _say(f"Protocol: {protocol}.")
     _say(*(f"Warning: {doubt.message}" for doubt in doubts))
     click.echo("measure\tvalue")
     for measure, value in scores.items():
@@ -173,7 +182,7 @@ def _given(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def _without_folders(given: Mapping[str, Any]) -> dict[str, Any]:
     """Results get passed on, so they name files but not where their owner keeps them."""
-    files = {*files_in(given), given.get("ontology"), given.get("annotations")}
+    files = {*files_in(given), *go_files(given)}
 
     def short(value: Any) -> Any:
         if isinstance(value, tuple):
@@ -195,23 +204,6 @@ def _arguments(method: str, parameters: Iterable[tuple[str, str]]) -> dict[str, 
     if reserved := arguments.keys() & {"network", "method", "go"}:
         raise InputError(f"-p cannot set {min(reserved)}. Give it as FILE, --method or --go.")
     return {name: convert(name, text, defaults.get(name)) for name, text in arguments.items()}
-
-
-def _read_go(given: Mapping[str, Any]) -> Any:
-    files = [given[name] for name in ("ontology", "annotations") if name in given]
-    if not files and not given.keys() & {"go", "exclude_evidence"}:
-        return None
-    if len(files) != (0 if "go" in given else 2):
-        raise InputError("Give either --ontology and --annotations together, or --go.")
-    if "go" in given:
-        sets = ppilib.datasets.registry()["datasets"]
-        choices = [name for name in sets if sets[name]["kind"] == "ontology"]
-        check_choice("--go", given["go"], choices)
-        files = [ppilib.datasets.fetch(file) for file in sets[given["go"]]["files"]]
-    if "exclude_evidence" not in given:
-        return ppilib.read_go(*files)
-    codes = given["exclude_evidence"].upper().replace(",", " ").split()
-    return ppilib.read_go(*files, exclude_evidence=[code for code in codes if code != "NONE"])
 
 
 def _outcome(found: Any) -> str:

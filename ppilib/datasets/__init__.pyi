@@ -1,6 +1,7 @@
 from .downloads import fetch as fetch
-from .downloads import fetch_go as fetch_go
 from .downloads import registry as registry
+from .organisms import fetch_go as fetch_go
+from .organisms import fetch_organism as fetch_organism
 from .printed import printed as printed
 from .published import load as load
 from .simulated import Experiment as Experiment
