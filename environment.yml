@@ -9,7 +9,6 @@ dependencies:
   - click
   - ipykernel
   - ipython
-  - ipywidgets
   - jinja2
   - joblib>=1.4
   - jupyter_client

@@ -8,6 +8,10 @@ from numbers import Integral, Real
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and the remedy."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What Jupyter shows: the message alone, as on the command line. `%debug` still works."""
+        return [f"InputError: {self}"]
+
 
 def check_range(
     name: str, value: object, low: float, high: float = math.inf, *, whole: bool = False

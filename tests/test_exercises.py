@@ -10,6 +10,10 @@ def doubles(function):
     assert function(2) == 4, "Twice 2 is 4"
 
 
+def grows(function):
+    assert function({"A"}) == {"A", "B"}, "Look again"
+
+
 @pytest.mark.parametrize(
     ("answer", "expected"),
     [
@@ -51,7 +55,13 @@ def test_right_answers(answer, expected, capsys):
         (lambda x: x, doubles, "Twice 2 is 4"),
         (5, lambda number: number < 3, "it fails the test"),
         (lambda x: x / 0, doubles, "checking it raised ZeroDivisionError"),
-        (None, {"A"}, "checking it raised TypeError"),
+        (None, {"A"}, "a collection is wanted, not NoneType"),
+        ([1, 2], {"a": 1, "b": 2}, "a dictionary is wanted, not list"),
+        (0.28, 0.284, "0.28 is close, but give at least three significant digits"),
+        ({"a": 0.3}, {"a": 0.284}, "at 'a', 0.3 is close, but give at least three"),
+        (0.27, 0.284, "0.27 is too low"),
+        (1000, 1001, "1000 is too low"),
+        (lambda seed: [], grows, "Look again"),
     ],
 )
 def test_wrong_answers_are_told_what_differs(answer, expected, said, capsys):
@@ -65,3 +75,18 @@ def test_wrong_answers_are_told_what_differs(answer, expected, said, capsys):
 def test_unanswered(answer, capsys):
     check(answer, doubles)
     assert capsys.readouterr().out == "Not answered yet.\n"
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected", "wanted"),
+    [
+        (lambda seed: [*seed, "B"], grows, "a set"),
+        ([["A", "B"]], {("A", "B")}, "a set of tuples"),
+        (["S"], "S", "the value alone, not inside a list or table"),
+        (pd.Series([0.284]), 0.284, "the value alone, not inside a list or table"),
+    ],
+)
+def test_a_right_answer_of_another_type_is_told_the_type(answer, expected, wanted, capsys):
+    check(answer, expected, hint="Unseen.")
+    said = capsys.readouterr().out
+    assert said == f"Not yet: the content is right, but not the type: give {wanted}.\n"

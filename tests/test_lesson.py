@@ -1,8 +1,4 @@
 import json
-import os
-import subprocess
-import sys
-import time
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -11,14 +7,7 @@ import pytest
 
 from ppilib import InputError, datasets
 from ppilib.batch import Lesson
-from ppilib.batch.lesson import TITLES
-
-EXPLORING = """
-import ppilib
-from ppilib.batch import Lesson
-lesson = Lesson("toy", "demo", output_dir)
-lesson.explore(lambda cut, ax: ax.bar([0], [cut]), cut=[0.1, 0.2, 0.3, 0.4, 0.5])
-"""
+from ppilib.batch.stand_ins import TITLES
 
 
 @pytest.fixture(params=["demo", "paper"])
@@ -70,43 +59,11 @@ def test_stand_ins_are_of_the_kind_they_stand_for(tmp_path):
     assert [network.is_weighted for network in (gavin, krogan, collins, dip)] == [0, 0, 1, 0]
     assert gavin.baits != krogan.baits
     assert set(load("cyc2008")) == set(datasets.simulate().complexes)
+    assert set(load("mips")) < set(load("cyc2008"))
     assert len(load("go_yeast_2003").annotated()) < len(load("go_yeast_2011").annotated())
     assert TITLES.keys() >= datasets.registry()["datasets"].keys()
 
 
-def test_the_slider_redraws_in_jupyterlab(write_notebook, browser, tmp_path):
-    write_notebook("toy.ipynb", "", EXPLORING)
-    private = {
-        f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")
-    }
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-        "--expose-app-in-browser",
-    ]
-    options += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
-    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    environment = os.environ | private | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
-    with subprocess.Popen([sys.executable, "-m", "jupyterlab", *options], env=environment) as lab:
-        try:
-            described = tmp_path / "RUNTIME" / f"jpserver-{lab.pid}.json"
-            while not (described.exists() and described.read_text().endswith("}")):
-                assert lab.poll() is None
-                time.sleep(0.1)
-            server, page = json.loads(described.read_text()), browser.new_page()
-            page.set_default_timeout(120_000)
-            page.goto(f"{server['url']}lab/tree/toy.ipynb?token={server['token']}")
-            session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
-            page.wait_for_function(f"{session}?.kernel?.connectionStatus == 'connected'")
-            page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-            picture = "document.querySelector('img.widget-image')"
-            before = page.wait_for_function(f"{picture}?.src").json_value()
-            page.locator(".noUi-handle").press("ArrowRight")
-            page.wait_for_function(f"{picture}.src != '{before}'")
-            assert page.locator(".widget-readout").inner_text() == "0.2"
-            assert page.locator(".jp-RenderedImage img").count() == 1
-        finally:
-            lab.terminate()
-    assert (tmp_path / "output" / "figures" / "toy-explore_cut.png").exists()
+def test_an_exercise_without_a_check_is_refused(lesson):
+    with pytest.raises(InputError, match="no check for exercise 9 of '07_bgca'"):
+        lesson.check(9, 1)

@@ -1,48 +1,39 @@
 """Every notebook under nbval: on the demo profile, and strictly against its committed outputs.
 
-Both passes run each exercise unanswered, and then once more with its solution in its place.
+After the last cell, each pass goes on in the same kernel with the steps of in_kernel.py.
 """
 
+import dis
+import inspect
 import os
 import re
 import subprocess
 import sys
+from collections import Counter
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import nbformat
-import papermill
 import pytest
+from in_kernel import TESTS, code_of, solutions_of, solve
 from nbformat.v4 import new_code_cell, new_output
 
+from ppilib.batch import check
 from ppilib.batch.notebooks import find_notebooks, parameters_of, tagged
 
 NOTEBOOKS = find_notebooks()
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
-def solutions_of(path):
-    file = path.parent / "solutions" / f"{path.stem}.py"
-    return re.split(r"(?m)^# %% Exercise.*\n", file.read_text())[1:] if file.exists() else []
+def step(call):
+    """nbval compares nothing in this cell, since it has no execution count."""
+    return new_code_cell(f"__import__('in_kernel').{call}")
 
 
-def checking(source, verdict):
-    """Cells that run a check and fail unless all it says is `verdict`."""
-    said = "[line for line in _said.stdout.splitlines() if line.startswith(('Correct', 'Not '))]"
-    return [
-        new_code_cell(f"%%capture _said\n{source}"),
-        new_code_cell(f"assert set({said}) == {{{verdict!r}}}, _said.stdout"),
-    ]
-
-
-def with_solutions(notebook, solutions):
-    """nbval compares nothing in the added cells, since they have no execution count."""
-    cells, remaining = [], iter(solutions)
-    for cell in notebook.cells:
-        cells.append(cell)
-        if "check" in cell.metadata.get("tags", ()):
-            cells += checking(cell.source, "Not answered yet.")
-            cells += [new_code_cell(next(remaining)), *checking(cell.source, "Correct.")]
-    notebook.cells = cells
-    return notebook
+def steps(path, *names):
+    if not (TESTS / "claims" / f"{path.stem}.py").exists():
+        names = ["solutions_pass"]
+    return [step(f"{name}({str(path)!r})") for name in names]
 
 
 def nbval(notebook, folder, mode, **environment):
@@ -51,19 +42,23 @@ def nbval(notebook, folder, mode, **environment):
     environment |= {
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "PYTHONPATH": os.pathsep.join([os.environ["PYTHONPATH"], str(TESTS)]),
     }
-    return subprocess.run(
-        [sys.executable, "-m", "pytest", *options, "notebook.ipynb"],
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", *options, "--durations=6", "notebook.ipynb"],
         cwd=folder,
         env=os.environ | environment,
         capture_output=True,
         text=True,
     )
+    done.stdout = re.sub(r"\x1b\[[\d;]*m", "", done.stdout)  # IPython colours its tracebacks.
+    return done
 
 
 @every_notebook
 def test_outputs_are_current_on_the_paper_profile(path, real_data, tmp_path):
-    notebook = with_solutions(nbformat.read(path, 4), solutions_of(path))
+    notebook = nbformat.read(path, 4)
+    notebook.cells += steps(path, "prose_fits", "solutions_pass")
     done = nbval(notebook, tmp_path, "--nbval")
     assert done.returncode == 0, f"If stale, run: ppilib refresh {path.stem}\n{done.stdout}"
     drawn = {figure.name for figure in (tmp_path / "output" / "figures").glob("*")}
@@ -72,11 +67,56 @@ def test_outputs_are_current_on_the_paper_profile(path, real_data, tmp_path):
 
 @every_notebook
 def test_runs_on_the_demo_profile_without_data(path, tmp_path):
-    notebook = papermill.execute_notebook(path, None, {"profile": "demo"}, prepare_only=True)
-    notebook = with_solutions(notebook, solutions_of(path))
-    cache = str(tmp_path / "cache")
-    done = nbval(notebook, tmp_path, "--nbval-lax", PPILIB_DATA="", PPILIB_CACHE=cache)
-    assert done.returncode == 0, done.stdout
+    notebook = nbformat.read(path, 4)
+    notebook.cells = [step("watch()"), *code_of(notebook.cells), step("no_bar_is_left()")]
+    notebook.cells += steps(
+        path, "prose_fits", "every_cell_reruns", "solutions_pass", "plans_run", "released_copy_runs"
+    )
+    environment = {"PPILIB_DATA": "", "PPILIB_CACHE": str(tmp_path / "cache")}
+    done = nbval(notebook, tmp_path, "--nbval-lax", PPILIB_PROGRESS="", **environment)
+    print(done.stdout)
+    assert done.returncode == 0
+
+
+def names_in(source):
+    """The global names that a cell binds, and those that it needs from the state before it.
+
+    A function needs all the globals that it reads, as it may be called after any other cell.
+    """
+    bound, needed = set(), set()
+
+    def read_by(code):
+        own = {op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL"}
+        return own.union(*map(read_by, filter(inspect.iscode, code.co_consts)))
+
+    cell, read_at_once = compile(source, "cell", "exec"), set()
+    for op in dis.get_instructions(cell):
+        if op.opname == "STORE_NAME":
+            bound.add(op.argval)
+        elif op.opname in ("LOAD_NAME", "LOAD_GLOBAL") and op.argval not in bound:
+            needed.add(op.argval)
+        elif inspect.iscode(op.argval):
+            is_anonymous = op.argval.co_name.startswith("<")
+            (read_at_once if is_anonymous else needed).update(read_by(op.argval))
+    return bound, needed | (read_at_once - bound)
+
+
+@every_notebook
+def test_a_name_that_passes_between_cells_is_bound_in_one_only(path):
+    """So that cells can be rerun in any order."""
+    if not (TESTS / "claims" / f"{path.stem}.py").exists():
+        pytest.skip("not yet converted")
+    cells = [names_in(cell.source) for cell in code_of(nbformat.read(path, 4).cells)]
+    binders = Counter(name for bound, _ in cells for name in bound)
+    assert {name for _, needed in cells for name in needed if binders[name] > 1} == set()
+
+
+@every_notebook
+def test_a_check_cell_gives_nothing_away(path):
+    if not (TESTS / "claims" / f"{path.stem}.py").exists():
+        pytest.skip("not yet converted")
+    for number, cell in enumerate(tagged(nbformat.read(path, 4), "check"), 1):
+        assert re.fullmatch(rf"lesson\.check\({number}(, \w+)+\)", cell.source)
 
 
 @every_notebook
@@ -110,10 +150,16 @@ def test_a_stale_output_fails(tmp_path):
     assert "Cell outputs differ" in done.stdout
 
 
-def test_a_wrong_solution_fails(tmp_path):
-    exercise = new_code_cell("from ppilib.batch import check\nanswer = ...")
-    check = new_code_cell("check(answer, 2)", metadata={"tags": ["check"]})
-    notebook = with_solutions(nbformat.v4.new_notebook(cells=[exercise, check]), ["answer = 3"])
-    done = nbval(notebook, tmp_path, "--nbval-lax")
-    assert done.returncode == 1
-    assert "3 is too high" in done.stdout
+def test_a_reused_name_is_found():
+    assert names_in("a = a + b\nc = 1\nprint(c)") == ({"a", "c"}, {"a", "b", "print"})
+    assert names_in("c = 1\ndef f(x):\n    return x + c") == ({"c", "f"}, {"c"})
+
+
+@pytest.mark.parametrize(
+    ("solution", "passes"), [("answer = 2", True), ("answer = 3", False)], ids=["right", "wrong"]
+)
+def test_only_a_right_solution_passes(solution, passes, monkeypatch):
+    shell = SimpleNamespace(user_ns={"answer": ..., "check": check}, transform_cell=str)
+    monkeypatch.setattr("in_kernel.get_ipython", lambda: shell)
+    with nullcontext() if passes else pytest.raises(AssertionError, match="3 is too high"):
+        solve(new_code_cell("check(answer, 2)"), solution)

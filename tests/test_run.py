@@ -96,17 +96,22 @@ def test_run(write_notebook, command, tmp_path, monkeypatch):
     write_notebook("good.ipynb", 'bait = ""\nstrict = True', said, "print(bait)")
     write_notebook("bad.ipynb", "", "print('so far')", "1 / 0")
     write_notebook("dies.ipynb", "", "import os; os._exit(1)")
+    write_notebook("magic.ipynb", "", "%no_such_magic")
     out, text = Path("{odd} $name"), '<b>007</b> "{x}" \\ \n # é'
     (out / "tables").mkdir(parents=True)
     (out / "tables" / "bad-earlier.csv").touch()
+    for path in (Path("bad-v2.ipynb"), out / "bad-v3.ipynb"):  # Here, and run from elsewhere.
+        path.touch()
+        (out / "tables" / f"{path.stem}-kept.csv").touch()
 
-    notebooks = ["dies.ipynb", "bad.ipynb", "good.ipynb"]
+    notebooks = ["dies.ipynb", "bad.ipynb", "good.ipynb", "magic.ipynb"]
     result = command(
         "run", "demo", *notebooks, "-p", "bait", text, "-p", "strict", "false", "--out", out
     )
 
     assert result.exit_code == 1
     assert "bad: ZeroDivisionError in cell 4: division by zero" in result.output
+    assert "magic: UsageError in cell 3: Line magic function `%no_such_magic` not" in result.output
     assert "dies: Kernel died" in result.output
     printed = nbformat.read(out / "good.ipynb", 4).cells[2].outputs[0].text
     assert json.loads(printed) == [sys.executable, "demo", text, False]
@@ -116,7 +121,15 @@ def test_run(write_notebook, command, tmp_path, monkeypatch):
     cells = nbformat.read(out / "bad.ipynb", 4).cells
     so_far, error = (output for cell in cells for output in cell.get("outputs", ()))
     assert (so_far.text, error.ename) == ("so far\n", "ZeroDivisionError")
-    assert not (out / "tables" / "bad-earlier.csv").exists()
+    assert {path.name for path in out.glob("tables/*")} == {"bad-v2-kept.csv", "bad-v3-kept.csv"}
+
+
+def test_a_read_only_folder_is_refused_before_anything_runs(write_notebook, command, monkeypatch):
+    write_notebook("a.ipynb", "", "open('ran', 'w')")
+    monkeypatch.setattr("os.access", lambda *_, **__: False)  # Permissions do not bind root.
+    result = command("run", "demo", "a.ipynb")
+    assert "Choose a folder that exists and is writable" in result.output
+    assert not Path("ran").exists()
 
 
 def test_refresh(write_notebook, command, tmp_path, monkeypatch):

@@ -13,8 +13,9 @@ from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbformat import NotebookNode
 
-from ppilib.batch.notebooks import WIDGET
 from ppilib.progress import ticking
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def execute(
@@ -46,6 +47,12 @@ def execute(
 
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     versions, error = [notebook], ""
+    replies: list[dict[str, Any]] = [{}]
+
+    def executed(execute_reply: dict[str, Any], **_: Any) -> None:
+        replies.append(execute_reply["content"])
+        on_cell()
+
     try:
         papermill.execute_notebook(
             notebook,
@@ -63,19 +70,20 @@ def execute(
             store_widget_state=False,
             coalesce_streams=True,
             on_notebook_start=lambda notebook: versions.append(notebook),
-            on_cell_executed=lambda **_: on_cell(),
+            on_cell_executed=executed,
         )
     except papermill.PapermillExecutionError as failure:
-        error = f"{failure.ename} in cell {failure.exec_count}: {failure.evalue}"
+        # Some errors, such as an unknown magic, leave no output for papermill to read.
+        said = {"ename": failure.ename, "evalue": failure.evalue} | replies[-1]
+        error = f"{said['ename']} in cell {failure.exec_count}: {said['evalue']}"
     except RuntimeError as failure:
         error = f"{failure}. It may have run out of memory; try fewer --jobs."
     for cell in versions[-1].cells:
         for output in cell.get("outputs", ()):
-            output.get("data", {}).pop(WIDGET, None)  # A slider ends with its kernel.
+            output.get("data", {}).pop(WIDGET, None)  # A widget ends with its kernel.
     return versions[-1], " ".join(error.split())
 
 
 def batch_bar(label: str, total: int, unit: str) -> AbstractContextManager[Any]:
     """The bar of a run or a sweep, which shows at once."""
-    pause = 0.1 if sys.stderr.isatty() else 10  # A log needs few lines.
-    return ticking(label, total=total, unit=unit, delay=0, mininterval=pause)
+    return ticking(label, total=total, unit=unit, delay=0)

@@ -2,47 +2,24 @@
 
 from __future__ import annotations
 
-import io
 import json
+import runpy
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
+from IPython.display import display
 
 from ppilib import datasets, plots
-from ppilib.batch.notebooks import PROFILES, WIDGET
+from ppilib.batch.notebooks import PROFILES
+from ppilib.batch.slider import slider
+from ppilib.batch.stand_ins import TITLES, stand_in
 from ppilib.errors import InputError, check_choice
 from ppilib.io.spreadsheet_safety import defused
-from ppilib.network import Network
-
-TITLES = {
-    "gavin2006": "Gavin",
-    "krogan2006": "Krogan",
-    "opencell": "OpenCell",
-    "collins2007": "Collins",
-    "gavin2006_socioaffinity": "Gavin socio-affinity",
-    "krogan2006_core": "Krogan core",
-    "bioplex3_293t": "BioPlex",
-    "dip": "DIP",
-    "biogrid_yeast": "BioGRID",
-    "mips_physical": "MIPS physical",
-    "cyc2008": "CYC2008",
-    "mips": "MIPS",
-    "corum_human": "CORUM",
-    "go_yeast_2011": "GO 2011",
-    "go_yeast_2003": "GO 2003",
-    "go_yeast_2020": "GO 2020",
-}
-SCORED = ("collins2007", "gavin2006_socioaffinity", "krogan2006_core", "bioplex3_293t")
-OTHER_COVERAGE: dict[str, dict[str, Any]] = {
-    "go_yeast_2003": {"annotated": 0.6},
-    "go_yeast_2020": {"annotated": 0.95},
-}
+from ppilib.locations import bundled
 
 
 class Lesson:
@@ -52,38 +29,84 @@ class Lesson:
         name: The notebook's name, which starts the name of every file it writes.
         profile: "paper" for the published data, "demo" for a simulated experiment.
         output_dir: Gets the folders `figures`, `tables`, `records` and `files`.
+
+    Attributes:
+        is_demo: Whether the profile is "demo".
+        tables: What `table` was given, unrounded, by name.
+
+    Example:
+        >>> lesson = Lesson("mine", "demo", "output")
+        Profile 'demo': simulated data, not the published data.
+        >>> lesson.label("gavin2006")
+        'simulated Gavin'
+        >>> found = ppilib.mcl(lesson.load("gavin2006"))
+        >>> lesson.record(clusters=len(found))
+        >>> lesson.path("clusters.txt").as_posix()
+        'output/files/mine-clusters.txt'
     """
 
     def __init__(self, name: str, profile: str, output_dir: str | Path) -> None:
         check_choice("profile", profile, PROFILES)
         self.name, self.is_demo = name, profile == "demo"
-        self._folder = Path(output_dir)
+        self.tables: dict[str, pd.DataFrame] = {}
+        self._folder = Path(output_dir).expanduser()
         self._recorded: dict[str, Any] = {}
         plots.use_style()
         print(f"Profile '{profile}': {PROFILES[profile]}.")
 
     def load(self, dataset: str) -> Any:
-        """A published data set or, under demo, a simulated stand-in of the same kind."""
-        return _stand_in(dataset) if self.is_demo else datasets.load(dataset)
+        """Load a published data set or, under demo, a simulated stand-in of the same kind.
+
+        Args:
+            dataset: A name that `datasets.load` knows.
+
+        Returns:
+            A `Network`, `Complexes` or `GeneOntology`.
+        """
+        return stand_in(dataset) if self.is_demo else datasets.load(dataset)
 
     def label(self, dataset: str) -> str:
-        """The data set's name for titles and tables."""
+        """Name a data set for titles and tables.
+
+        Args:
+            dataset: A name that `load` knows.
+
+        Returns:
+            Its title, which under demo starts with "simulated".
+        """
         title = TITLES.get(dataset, dataset)
         return f"simulated {title}" if self.is_demo else title
 
     def path(self, file_name: str, folder: str = "files") -> Path:
-        """Where this notebook may write a file."""
+        """Say where this notebook may write a file, and make the folder.
+
+        Args:
+            file_name: The end of the file's name, after the notebook's.
+            folder: A folder inside `output_dir`.
+
+        Returns:
+            The path.
+        """
         (self._folder / folder).mkdir(parents=True, exist_ok=True)
         return self._folder / folder / f"{self.name}-{file_name}"
 
     def show(self, name: str, *, simulated: bool | None = None) -> None:
-        """Save and show the current figure, stamped if `simulated` (by default, under demo)."""
+        """Save the current figure in `figures`, and show it.
+
+        Args:
+            name: The end of the file's name.
+            simulated: Whether to stamp it "Simulated data". By default it is stamped under demo.
+        """
         figure = plt.gcf()
         if self.is_demo if simulated is None else simulated:
             figure.text(1, 0, "Simulated data", ha="right", va="top", color="0.3", style="italic")
         path = self.path(f"{name}.png", "figures")
         figure.savefig(path, bbox_inches="tight", metadata={"Software": None})
-        plt.show()
+        if "inline" in plt.get_backend():  # Showing the file saves drawing the figure again.
+            display({"image/png": path.read_bytes(), "text/plain": repr(figure)}, raw=True)
+            plt.close(figure)
+        else:
+            plt.show()
 
     def table(
         self,
@@ -93,8 +116,19 @@ class Lesson:
         *,
         simulated: bool | None = None,
     ) -> pd.DataFrame:
-        """Save a table in full and give it rounded, marked if `simulated` (as in `show`)."""
-        saved = pd.DataFrame(frame).copy()
+        """Save a table in `tables`, unrounded.
+
+        Args:
+            name: The end of the file's name.
+            frame: The table.
+            digits: The decimals to show.
+            simulated: Whether to mark it as simulated. By default it is marked under demo.
+
+        Returns:
+            The rounded table, for the cell to show.
+        """
+        self.tables[name] = pd.DataFrame(frame)
+        saved = self.tables[name].copy()
         shown = saved.round(digits)
         if self.is_demo if simulated is None else simulated:
             saved["simulated"] = True
@@ -107,16 +141,25 @@ class Lesson:
         return shown
 
     def record(self, **values: Any) -> None:
-        """Keep headline numbers, which a sweep gathers into its table."""
+        """Keep headline numbers, which a sweep gathers into its table.
+
+        Args:
+            **values: Single numbers, truth values or texts, by name.
+        """
         if many := [name for name, value in values.items() if not pd.api.types.is_scalar(value)]:
             raise InputError(f"{many[0]} is no single value. Save it with lesson.table instead.")
         self._recorded |= {name: np.asarray(value).item() for name, value in values.items()}
         self.path("recorded.json", "records").write_text(json.dumps(self._recorded, indent=1))
 
     def explore(self, draw: Callable[[Any, Any], object], **parameter: Sequence[Any]) -> None:
-        """Show `draw(value, ax)` as a row of up to four pictures, and under a slider.
+        """Show what a parameter does: up to four pictures in a row, and all under a slider.
 
-        Called as `lesson.explore(draw, cut=[0.1, 0.2, 0.3])`, on the toy network.
+        The pictures are drawn at once, so the slider also works in a reopened notebook and in
+        the exported page. They are not stamped as simulated, since they are meant for the toy.
+
+        Args:
+            draw: Draws one picture when called as `draw(value, ax)`.
+            **parameter: One name with its values, as in `cut=[0.1, 0.2, 0.3]`.
         """
         ((name, values),) = parameter.items()
         values = list(values)
@@ -132,43 +175,24 @@ class Lesson:
         for position, ax in zip(picked, axes[0], strict=True):
             panel(values[position], ax)
         self.show(f"explore_{name}", simulated=False)
-        _show_slider(panel, name, values)
+        display(slider(panel, name, values), raw=True)
 
+    def check(self, exercise: int, answer: Any, *given: Any) -> None:
+        """Check an exercise of one of ppilib's own notebooks, and print what `check` prints.
 
-def _show_slider(panel: Callable[[Any, Any], None], name: str, values: list[Any]) -> None:
-    """Pictures travel inside the widget, so that moving it never changes the cell's output."""
-    import ipywidgets
-    from IPython.display import display
+        The right answer is worked out in `notebooks/checks`, apart from the notebook. So the
+        student does not see it, and none of the student's variables can disturb it.
 
-    def picture(value: Any) -> bytes:
-        figure, png = Figure(figsize=(5.5, 4.4), layout="constrained"), io.BytesIO()
-        panel(value, figure.add_subplot())
-        figure.savefig(png, format="png")
-        return png.getvalue()
-
-    options = [(str(value), value) for value in values]
-    style = {"description_width": "initial"}
-    slider = ipywidgets.SelectionSlider(options=options, description=name, style=style)
-    slider.continuous_update = False
-    image = ipywidgets.Image(value=picture(slider.value), width=550)
-    slider.observe(lambda change: setattr(image, "value", picture(change.new)), "value")
-    view = ipywidgets.VBox([slider, image])._repr_mimebundle_()[WIDGET]
-    static = f"Run this cell in JupyterLab to move {name} with a slider."
-    display({WIDGET: view, "text/plain": static}, raw=True)
-
-
-@cache
-def _stand_in(dataset: str) -> Any:
-    """Every network is another screen of the same planted complexes; older GO covers less."""
-    entries = datasets.registry()["datasets"]
-    check_choice("The data set", dataset, entries)
-    kind = entries[dataset]["kind"]
-    if kind == "ontology":
-        return datasets.simulate(**OTHER_COVERAGE.get(dataset, {})).go
-    if kind == "complexes":
-        return datasets.simulate().complexes
-    screen = [*TITLES, dataset].index(dataset)
-    network = datasets.simulate(screen=screen, scored=dataset in SCORED).network
-    if kind == "AP-MS":
-        return network
-    return Network.from_pairs(*(column for _, column in network.to_frame().items()))
+        Args:
+            exercise: The exercise's number.
+            answer: The student's value or function.
+            *given: The results of the notebook that the exercise is about.
+        """
+        file = bundled("notebooks") / "checks" / f"{self.name}.py"
+        checks = runpy.run_path(str(file)) if file.is_file() else {}
+        if f"exercise_{exercise}" not in checks:
+            raise InputError(
+                f"ppilib has no check for exercise {exercise} of {self.name!r}. "
+                "For an exercise of your own, use check(answer, expected)."
+            )
+        checks[f"exercise_{exercise}"](answer, *given)

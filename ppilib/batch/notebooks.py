@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 PROFILES = {"paper": "the published data", "demo": "simulated data, not the published data"}
-WIDGET = "application/vnd.jupyter.widget-view+json"
+# A cell of prose that starts so reports what the published data gave, whatever profile is run.
+PUBLISHED = "> **On the published data"
 
 
 def find_notebooks(names: Sequence[str] = (), folder: Path = Path()) -> list[Path]:

@@ -22,7 +22,7 @@ from ppilib.batch.notebooks import (
     read_notebook,
 )
 from ppilib.errors import InputError
-from ppilib.io.atomic import atomic
+from ppilib.io.atomic import atomic, check_target
 from ppilib.locations import bundled
 
 Job = tuple[NotebookNode, dict[str, Any]]
@@ -57,9 +57,11 @@ def run(
         for path, own in defaults.items()
     }
     out.mkdir(parents=True, exist_ok=True)
+    for path in work:
+        check_target(out / path.name, ())
     for path in work:  # Nothing of an earlier run may pass for a result of this one.
         for folder in ("figures", "tables", "records"):
-            _remove_outputs(out / folder, path.stem)
+            _remove_outputs(out / folder, path)
     errors = {}
     for path, executed, error in _execute_all(work, Path.cwd(), jobs):
         _write(out / path.name, nbformat.writes(executed))
@@ -85,7 +87,7 @@ def refresh(names: Sequence[str], jobs: int | None = None) -> dict[str, str]:
                 continue
             _write(path, nbformat.writes(for_commit(executed, places)))
             (checkout / "figures").mkdir(exist_ok=True)
-            _remove_outputs(checkout / "figures", path.stem)
+            _remove_outputs(checkout / "figures", path)
             for figure in Path(folder, "output", "figures").glob(f"{path.stem}-*"):
                 shutil.copy(figure, checkout / "figures")
     return errors
@@ -146,7 +148,17 @@ def _write(path: Path, text: str) -> None:
         draft.write_text(text + "\n", encoding="utf-8")
 
 
-def _remove_outputs(folder: Path, name: str) -> None:
+def _remove_outputs(folder: Path, notebook: Path) -> None:
+    """Delete `NAME-*`, but not the files of a notebook whose name goes on, such as `NAME-v2`.
+
+    Such a notebook is known by its own file, its executed copy or its record.
+    """
+    own = f"{notebook.stem}-"
+    known = [*notebook.parent.glob("*.ipynb"), *folder.parent.glob("*.ipynb")]
+    starts = [f"{path.stem}-" for path in known]
+    records = folder.parent.glob("records/*-recorded.json")
+    starts += [path.name.removesuffix("recorded.json") for path in records]
+    others = tuple(start for start in starts if len(start) > len(own))
     for path in folder.glob("*-*"):
-        if path.name.startswith(f"{name}-"):
+        if path.name.startswith(own) and not path.name.startswith(others):
             path.unlink()

@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 from ppilib.batch.execute import batch_bar, execute
 from ppilib.batch.grid import Run, read_grid, software
 from ppilib.errors import InputError
-from ppilib.io.atomic import atomic
+from ppilib.io.atomic import atomic, check_target
 from ppilib.io.spreadsheet_safety import defused
 
 FORMAT = 1
@@ -32,6 +32,7 @@ def sweep(
     notebook, runs = read_grid(grid)
     versions = software()
     (out / "runs").mkdir(parents=True, exist_ok=True)
+    check_target(out / "results.csv", ())
     distinct = {run.key: run for run in runs}.values()
     todo = [run for run in distinct if _stored(out, run).get("status") != "ok"]
     print(f"Runs: {len(runs) - len(todo)} finished before, {len(todo)} to do.")
@@ -43,6 +44,8 @@ def sweep(
             for run, outcome in outcomes:
                 _store(out, run, outcome, versions)
                 bar.update()
+                if bar.disable:  # A log gets no bar.
+                    print(f"Run {run.key} {'FAILED' if outcome[1] else 'ended'}.", flush=True)
     return _gather(out, runs)
 
 

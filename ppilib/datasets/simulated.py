@@ -13,6 +13,7 @@ from ppilib.ontology.terms import Term
 
 IN_COMPLEXES = 0.65  # the share of proteins that belong to a complex
 STICKY = 0.02  # the share of proteins that are contaminants
+UNRELATED = 0.4  # the share of proteins with a further term that says nothing of their complex
 MAX_SIZE = 30
 BRANCHING = 6
 ROOTS = {"BP": "GO:0008150", "MF": "GO:0003674", "CC": "GO:0005575"}  # other tools expect these
@@ -22,7 +23,18 @@ ASPECT_PLANS = {"BP": ("process", 1.6, 0.55), "MF": ("function", 3, 0.3), "CC": 
 
 
 class Experiment(NamedTuple):
-    """Purifications, the complexes that they came from, and annotations of their proteins."""
+    """Purifications, the complexes that they came from, and annotations of their proteins.
+
+    Attributes:
+        network: The purifications.
+        complexes: The true complexes.
+        go: The annotations.
+
+    Example:
+        >>> network, known, go = ppilib.datasets.toy()
+        >>> len(network.proteins), len(known)
+        (16, 3)
+    """
 
     network: Network
     complexes: Complexes
@@ -40,6 +52,7 @@ def simulate(
     noise: float = 1.0,
     shared: float = 0.25,
     annotated: float = 0.85,
+    careless: float = 1.0,
     scored: bool = True,
 ) -> Experiment:
     """Plant complexes and purify them, with the faults of a real screen.
@@ -59,13 +72,22 @@ def simulate(
         noise: The mean number of random preys per purification.
         shared: The share of the complexes that borrow one or two subunits from another.
         annotated: The share of the proteins that have annotations, in each aspect.
+        careless: Scales the chance that an annotation is broad, wrong or unrelated, from 0 to 1.
         scored: Give each record a score up to 1, on average higher for a true partner.
+
+    Returns:
+        The network, the planted complexes and the annotations.
+
+    Example:
+        >>> network, known, go = ppilib.datasets.simulate(200, seed=1)
+        >>> len(network.baits)
+        120
     """
     check_range("n_proteins", n_proteins, 20, 500_000, whole=True)
     for name, number in {"seed": seed, "screen": screen}.items():
         check_range(name, number, 0, whole=True)
     shares = {"baits": baits, "detection": detection, "shared": shared, "annotated": annotated}
-    for name, share in shares.items():
+    for name, share in (shares | {"careless": careless}).items():
         check_range(name, share, 0, 1)
     for name, mean in {"contaminants": contaminants, "noise": noise}.items():
         check_range(name, mean, 0, 50)
@@ -74,7 +96,7 @@ def simulate(
     width = len(str(n_proteins))  # shuffled, so that a name says nothing about its complex
     names = np.array([f"SIM{i:0{width}}" for i in rng.permutation(n_proteins) + 1], dtype=object)
     members = _plant(rng, n_proteins, shared)
-    go = _annotate(np.random.default_rng([seed, 1]), names, members, annotated)
+    go = _annotate(np.random.default_rng([seed, 1]), names, members, annotated, careless)
 
     rng = np.random.default_rng([seed, 2, screen])
     records = _purify(rng, members, n_proteins, baits, detection, contaminants, noise)
@@ -141,14 +163,18 @@ def _purify(
 
 
 def _annotate(
-    rng: np.random.Generator, names: np.ndarray, members: pd.DataFrame, annotated: float
+    rng: np.random.Generator,
+    names: np.ndarray,
+    members: pd.DataFrame,
+    annotated: float,
+    careless: float,
 ) -> GeneOntology:
     """Grow a tree of terms per aspect, with a few second parents, and annotate the proteins."""
     terms: list[Term] = []
     carried: dict[str, list[str]] = {name: [] for name in names}
     homes, subunits = members["complex"].to_numpy(), members["protein"].to_numpy()
     loners = np.arange(subunits.max() + 1, len(names))
-    for aspect, (noun, sharing, accuracy) in ASPECT_PLANS.items():
+    for aspect, (noun, sharing, usual_accuracy) in ASPECT_PLANS.items():
         # Numbered level by level: the root, other broad terms, then the specific ones.
         n_specific = int(np.ceil((homes.max() + 1) / sharing))
         n_broad = max(2, -(-(n_specific - 1) // (BRANCHING - 1)))
@@ -165,11 +191,12 @@ def _annotate(
 
         right = n_broad + (rng.permutation(homes.max() + 1) % n_specific)[homes]
         wrong = rng.integers(n_broad, len(ids), len(right))
+        accuracy = 1 - careless * (1 - usual_accuracy)
         luck = rng.random(len(right))
         given = np.select(
             [luck < accuracy, luck < (1 + accuracy) / 2], [right, parents[right]], wrong
         )
-        others = np.r_[loners, np.flatnonzero(rng.random(len(names)) < 0.4)]
+        others = np.r_[loners, np.flatnonzero(rng.random(len(names)) < careless * UNRELATED)]
         proteins = np.r_[subunits, others]
         given = np.r_[given, rng.integers(1, len(ids), len(others))]
         known = (rng.random(len(names)) < annotated)[proteins]

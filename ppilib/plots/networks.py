@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +21,19 @@ MAX_LABELS = 60
 
 
 def layout(network: Network | nx.Graph, proteins: Iterable[str] | None = None) -> dict[str, Any]:
-    """Repeatable (x, y) positions, in which partners that share many neighbours lie close."""
+    """Place the proteins so that partners which share many neighbours lie close.
+
+    Args:
+        network: The network. The same network always gets the same places.
+        proteins: Place only these, at most 300.
+
+    Returns:
+        Each protein's (x, y), from -1 to 1.
+
+    Example:
+        >>> sorted(ppilib.plots.layout(ppilib.datasets.toy().network, ["J", "K", "L"]))
+        ['J', 'K', 'L']
+    """
     import networkx as nx
     from scipy.sparse.csgraph import shortest_path
 
@@ -56,8 +69,9 @@ def draw_network(
     names: Sequence[str] = (),
     labels: Mapping[str, str] | None = None,
     positions: Mapping[str, Any] | None = None,
+    colors_from: Iterable[Iterable[str]] = (),
 ) -> Axes:
-    """Draw a network of up to 300 proteins, and return the axes.
+    """Draw a network of up to 300 proteins.
 
     Each complex has a colour; a protein in several is a pie, and one in none is white. Baits
     have a heavy outline, and stronger interactions a thicker line.
@@ -72,6 +86,17 @@ def draw_network(
         names: One name per complex, for a legend.
         labels: Text to show in place of a protein's name. Past 60 proteins, only these are shown.
         positions: Each protein's (x, y), to keep one `layout` over different networks.
+        colors_from: Known complexes. Each lends its colour to the one of `complexes` that is most
+            like it, so that colours stay put over a series of pictures.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> toy, known, _ = ppilib.datasets.toy()
+        >>> ax = ppilib.plots.draw_network(toy, ppilib.mcl(toy), colors_from=known, title="MCL")
+        >>> ax.get_title()
+        'MCL'
     """
     import matplotlib.pyplot as plt
     from matplotlib.collections import LineCollection
@@ -84,7 +109,8 @@ def draw_network(
     positions = positions or layout(network, shown)
     points = np.array([positions[protein] for protein in shown]).reshape(-1, 2)
     ax = ax or plt.subplots(figsize=(5.5, 3.8))[1]
-    colored = [(set(members), PALETTE[i % 7]) for i, members in enumerate(complexes)]
+    sets = [set(members) for members in complexes]
+    colored = list(zip(sets, _colors(sets, list(map(set, colors_from))), strict=True))
     texts = {**{p: str(p) for p in shown if len(shown) <= MAX_LABELS}, **(labels or {})}
     fits_inside = len(shown) <= 30 and all(len(texts[protein]) <= 2 for protein in shown)
     size = 250 if fits_inside else min(140, 5000 / max(len(shown), 1))
@@ -130,6 +156,26 @@ def draw_network(
     ax.margins(0.1)
     ax.set_axis_off()
     return ax
+
+
+def _colors(sets: list[set[str]], known: list[set[str]]) -> list[str]:
+    """The best matches take the colours of the known complexes, and the rest those that follow."""
+    matches = sorted(
+        (-len(members & other) / len(members | other), lender, taker)
+        for taker, members in enumerate(sets)
+        for lender, other in enumerate(known)
+        if members & other
+    )
+    numbers: dict[int, int] = {}
+    for _, lender, taker in matches:
+        if lender not in numbers.values():
+            numbers.setdefault(taker, lender)
+    spare = itertools.count(len(known))
+    fills = PALETTE[:-1]  # The last is black, on which no name can be read.
+    return [
+        fills[(numbers[taker] if taker in numbers else next(spare)) % len(fills)]
+        for taker in range(len(sets))
+    ]
 
 
 def _rows_of(network: Network, proteins: Iterable[str] | None) -> np.ndarray:

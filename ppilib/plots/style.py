@@ -34,6 +34,16 @@ def color_of(method: str) -> str:
 
     Case, punctuation and a trailing remark do not matter: `"MCL, inflation 3"` is `"mcl"`.
     Any other label gets a colour of PALETTE that depends on its text alone.
+
+    Args:
+        method: The method's name, or a label that starts with it.
+
+    Returns:
+        The colour, as `#RRGGBB`.
+
+    Example:
+        >>> ppilib.plots.color_of("MCL, inflation 3")
+        '#E69F00'
     """
     key = re.sub(r"[\W_]+", "_", method.lower()) + "_"
     named = (color for name, color in _METHOD_COLORS.items() if key.startswith(name + "_"))
@@ -41,7 +51,11 @@ def color_of(method: str) -> str:
 
 
 def use_style() -> None:
-    """Apply the shared seaborn theme to the figures that follow."""
+    """Apply the shared seaborn theme to the figures that follow.
+
+    Example:
+        >>> ppilib.plots.use_style()
+    """
     import seaborn as sns
 
     settings = {
