@@ -30,6 +30,7 @@ from .evaluation.protocols import match as match
 from .io.go import read_go as read_go
 from .io.networks import read_network as read_network
 from .io.references import read_complexes as read_complexes
+from .io.table_writer import write_table as write_table
 from .io.writers import write_complexes as write_complexes
 from .measurements import Measurements as Measurements
 from .network import Network as Network

@@ -12,7 +12,7 @@ import pytest
 
 import ppilib
 from ppilib import Complexes, InputError, Network, write_complexes
-from ppilib.io import writers
+from ppilib.io import table_writer, writers
 from ppilib.io.atomic import atomic
 
 NETWORK = Network.from_purifications(
@@ -128,9 +128,9 @@ def test_names_stay_text_in_a_workbook(tmp_path):
 def test_a_workbook_never_cuts_a_result_short(tmp_path, monkeypatch):
     monkeypatch.setattr(writers, "CELL_CHARACTERS", 6)
     write_complexes([set("AB"), set("ABC")], tmp_path / "out.xlsx")
-    members = pd.read_excel(tmp_path / "out.xlsx", "complexes")["members"]
+    members = pd.read_excel(tmp_path / "out.xlsx", "complexes", engine="calamine")["members"]
     assert members.tolist() == ["A, B", "see 'members'"]
-    monkeypatch.setattr(writers, "SHEET_ROWS", 5)
+    monkeypatch.setattr(table_writer, "SHEET_ROWS", 5)
     with pytest.raises(InputError, match="holds 5 rows, not 6"):
         write_complexes(FOUND, tmp_path / "out.xlsx")
 
@@ -165,8 +165,35 @@ def test_graphml_keeps_to_what_cytoscape_parses(tmp_path):
     assert len({key["id"] for key in keys}) == len(keys)
     assert len({(key["for"], key["attr.name"]) for key in keys}) == len(keys)
     assert {key["attr.type"] for key in keys} <= {"string", "long", "double", "boolean"}
-    tags = [child.tag[-4:] for child in root.find("{*}graph") if not child.tag.endswith("data")]
-    assert tags == ["node"] * 6 + ["edge"] * 5
+    graph = root.find("{*}graph")
+    assert [child.tag[-4:] for child in graph] == ["data"] + ["node"] * 6 + ["edge"] * 5
+    assert graph.get("id")
+
+
+def test_names_stay_text_in_graphml(tmp_path):
+    names = [*AWKWARD, 'say "a"', "it's", "'\"", "]]>", "&amp;"]
+    network = Network.from_pairs(names[1:], names[:-1], np.geomspace(1e-9, 1e20, len(names) - 1))
+    found = Complexes.from_sets([[*names, "outside"]], names=["</data>&"], method="<&>")
+    write_complexes(found, tmp_path / "out.graphml", network)
+    graph = nx.read_graphml(tmp_path / "out.graphml")
+    assert dict(graph.nodes(data="complex_name")) == dict.fromkeys(found[0], "</data>&")
+    written = {(a, b): weight for a, b, weight in graph.edges(data="weight")}
+    assert written == network.to_frame().set_index(["protein_a", "protein_b"])["weight"].to_dict()
+    assert json.loads(graph.graph["run"])["method"] == "<&>"
+
+
+def test_fdr_follows_all_the_columns_of_layout_1(tmp_path):
+    table = FOUND.to_frame().assign(status="new", symbol="S")
+    table.insert(5, "fdr", [0.01] * 3 + [0.2] * 3)
+    for ending in (".tsv", ".xlsx", ".graphml"):
+        write_complexes(Complexes(table), tmp_path / f"out{ending}", NETWORK)
+    header = (tmp_path / "out.tsv").read_text().splitlines()[0].split()
+    assert header[4:] == ["confidence", "name", "symbol", "status", "fdr"]
+    assert json.loads((tmp_path / "out.tsv.json").read_text())["layout"] == 2
+    header, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx")["complexes"].values
+    assert header == ("complex", "confidence", "name", "status", "size", "members", "fdr")
+    assert [row[-1] for row in rows] == [0.01, 0.2]
+    assert nx.read_graphml(tmp_path / "out.graphml").nodes["D"]["fdr"] == 0.2
 
 
 def test_graphml_needs_the_network(tmp_path):
@@ -251,3 +278,48 @@ def test_a_folder_or_pipe_is_not_replaced(tmp_path):
     for kind in ("folder", "pipe"):
         with pytest.raises(InputError, match=kind + r"\. Name"):
             write_complexes(FOUND, tmp_path / f"{kind}.tsv")
+
+
+SCORES = pd.DataFrame(
+    {"=drug": ["=A1", "SEPT2", None], "change": [-1.5, np.inf, np.nan], "hit": [True, False, True]}
+).astype({"=drug": "category"})
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("t.csv", ["'=drug,change,hit", "'=A1,-1.5,True", "SEPT2,inf,False", ",,True"]),
+        ("t.TSV", ["=drug\tchange\thit", "=A1\t-1.5\tTrue", "SEPT2\tinf\tFalse", "\t\tTrue"]),
+    ],
+)
+def test_any_table_as_text(tmp_path, name, lines):
+    ppilib.write_table(SCORES.set_index("=drug"), tmp_path / name)
+    assert [path.read_text().splitlines() for path in tmp_path.iterdir()] == [lines]
+    ppilib.write_table(SCORES, tmp_path / name, record={"cut": np.float64(0.5)})
+    assert json.loads((tmp_path / f"{name}.json").read_text()) == {"cut": 0.5}
+
+
+def test_any_table_as_a_workbook(tmp_path):
+    ppilib.write_table(SCORES, tmp_path / "t.xlsx", record={"cuts": [0.5]})
+    book = openpyxl.load_workbook(tmp_path / "t.xlsx")
+    assert list(book["table"].values) == [
+        ("=drug", "change", "hit"),
+        ("=A1", -1.5, True),
+        ("SEPT2", "inf", False),
+        (None, None, True),
+    ]
+    assert {cell.data_type for cell in book["table"]["A"][:3]} == {"s"}
+    assert list(book["run"].values)[1] == ("cuts.1", 0.5)
+
+
+def test_a_refused_table_changes_nothing(tmp_path):
+    (source := tmp_path / "t.tsv").write_text("kept")
+    for table, name, message in [
+        (SCORES, "t.tsv", "is an input"),
+        (SCORES, "t.txt", "End it in one of .tsv, .csv, .xlsx"),
+        (pd.DataFrame({"a": ["x" * 40_000]}), "t.xlsx", "32,767 characters in a cell"),
+        ([1], "u.tsv", "must be a pandas DataFrame"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            ppilib.write_table(table, tmp_path / name, inputs=[source])
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import platform
 from collections.abc import Iterable, Mapping
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import ppilib
 from ppilib.complexes import Complexes
 from ppilib.io.atomic import FilePath
 from ppilib.network import Network
-
-if TYPE_CHECKING:
-    from ppilib.ontology.gene_ontology import GeneOntology
+from ppilib.ontology.gene_ontology import GeneOntology, check_go
 
 # Rises when result files gain something. A column or key never changes its meaning.
-LAYOUT = 1
-PACKAGES = ("ppilib", "numpy", "scipy", "pandas", "numba")
+LAYOUT = 2
+PACKAGES = ("numpy", "scipy", "pandas", "numba")
 
 
 def run_record(
@@ -29,19 +29,46 @@ def run_record(
     options: Mapping[str, Any] | None,
 ) -> dict[str, Any]:
     """The method, parameters, versions, GO release and inputs, with no date, so runs repeat."""
+    check_go(go)
     used_go = found.parameters.get("go")
+    return table_record(
+        found.method,
+        found.parameters,
+        inputs,
+        network.account if network else (),
+        options=dict(options or {}),
+        go_release=go.release if go else used_go,
+        go_use="detection" if used_go else "labels only" if go else None,
+    )
+
+
+def table_record(
+    method: str,
+    parameters: Mapping[str, Any],
+    inputs: Iterable[FilePath],
+    account: Iterable[str],
+    **more: Any,
+) -> dict[str, Any]:
+    """The record of any result, such as a table of scores. `more` adds keys of its own."""
+    versions = {name: version(name) for name in PACKAGES}
     return {
         "layout": LAYOUT,
-        "method": found.method,
-        "parameters": dict(found.parameters),
-        "options": dict(options or {}),
-        "go_release": go.release if go else used_go,
-        "go_use": "detection" if used_go else "labels only" if go else None,
-        "versions": {name: version(name) for name in PACKAGES}
-        | {"python": platform.python_version()},
+        "method": method,
+        "parameters": dict(parameters),
+        **more,
+        "versions": {"ppilib": ppilib.__version__, **versions, "python": platform.python_version()},
         "inputs": [_fingerprint(Path(path)) for path in inputs],
-        "account": list(network.account) if network else [],
+        "account": list(account),
     }
+
+
+def as_json(record: Mapping[str, Any]) -> str:
+    """A record as text, with NumPy's numbers as plain ones and anything else by its name."""
+
+    def plain(value: Any) -> Any:
+        return value.tolist() if hasattr(value, "tolist") else str(value)
+
+    return json.dumps(dict(record), indent=1, default=plain)
 
 
 def input_files(inputs: Iterable[FilePath] | FilePath, *objects: object) -> list[Path]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,22 +10,27 @@ import pandas as pd
 
 from ppilib.complexes import Complexes, as_complexes
 from ppilib.errors import InputError
-from ppilib.io.atomic import FilePath, atomic
-from ppilib.io.record import input_files, run_record
-from ppilib.io.spreadsheet_safety import defused
+from ppilib.io.atomic import FilePath
+from ppilib.io.graphml_writer import graphml_lines
+from ppilib.io.record import as_json, input_files, run_record
+from ppilib.io.table_writer import (
+    CELL_CHARACTERS,
+    CONTROL_CHARACTER,
+    draft_of,
+    table_text,
+    write_workbook,
+)
 from ppilib.network import Network, as_network
-from ppilib.progress import progress, ticking
+from ppilib.ontology.gene_ontology import GeneOntology
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from ppilib.ontology.gene_ontology import GeneOntology
-
 COLUMNS = ["complex", "protein", "role", "support", "confidence", "name"]
+# These follow where they apply. Any newer column comes after them, so that none ever moves.
+LABELS = ["symbol", "go_term", "go_fdr", "status", "known_complex", "known_overlap"]
 TEXT_ENDINGS = (".tsv", ".csv", ".txt", ".gmt")
 ENDINGS = (*TEXT_ENDINGS, ".xlsx", ".graphml")
-SHEET_ROWS, CELL_CHARACTERS = 1_048_575, 32_767
-CONTROL_CHARACTER = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
 def write_complexes(
@@ -52,6 +55,16 @@ def write_complexes(
         go: The annotations that were used, whose release is recorded.
         inputs: Files to checksum and protect, besides those that `network` and `go` came from.
         options: Further settings to record, such as those of the readers.
+
+    Returns:
+        Nothing.
+
+    Example:
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     write_complexes([{"A", "B", "C"}], f"{folder}/found.gmt")
+        ...     Path(folder, "found.gmt").read_text().split()
+        ['complex_1', 'na', 'A', 'B', 'C']
     """
     found = as_complexes(found)
     network = None if network is None else as_network(network)
@@ -60,17 +73,18 @@ def write_complexes(
     ending = target.suffix.lower()
     table = tidy(found)
     record = run_record(found, network, go, files, options)
-    as_json = json.dumps(record, indent=1, default=_plain)
-    _check_names([*table["protein"].unique(), *table["name"].dropna().unique()])
-    with atomic(target, files) as draft, ticking(f"Writing {target.name}"):
+    _check_names(table.filter(["protein", "name", "symbol"]).to_numpy().ravel())
+    with draft_of(target, files, record if beside else None) as draft:
         if ending == ".xlsx":
-            _write_workbook(draft, table, json.loads(as_json))
-        elif ending == ".graphml":
-            _write_graph(draft, table, network, as_json)
-        else:
+            write_workbook(draft, {"members": table, "complexes": _summary(table)}, record)
+        elif ending != ".graphml":
             draft.write_text(as_text(found, ending), encoding="utf-8", newline="\n")
-            with atomic(beside[0], files) as record_draft:
-                record_draft.write_text(as_json + "\n", encoding="utf-8")
+        elif network is None:
+            raise InputError("GraphML holds the interactions too. Give the network as well.")
+        else:
+            _check_names(network.proteins)
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                file.writelines(graphml_lines(table, network, as_json(record)))
 
 
 def result_files(path: FilePath) -> list[Path]:
@@ -84,11 +98,8 @@ def result_files(path: FilePath) -> list[Path]:
 def tidy(found: Complexes) -> pd.DataFrame:
     """The membership table with the same first columns for every method, empty or not."""
     table = found.to_frame()
-    return table.reindex(columns=list(dict.fromkeys([*COLUMNS, *table])))
-
-
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+    labels = [name for name in LABELS if name in table]
+    return table.reindex(columns=list(dict.fromkeys([*COLUMNS, *labels, *table])))
 
 
 def _check_names(names: Iterable[object]) -> None:
@@ -106,10 +117,8 @@ def _members(table: pd.DataFrame, separator: str) -> pd.Series:
 def as_text(found: Complexes, ending: str) -> str:
     """The content of a file in one of the text formats."""
     table = tidy(found)
-    if ending == ".csv":
-        return table.map(defused).to_csv(index=False, lineterminator="\n")
-    if ending == ".tsv":
-        return table.to_csv(sep="\t", index=False, lineterminator="\n")
+    if ending in (".tsv", ".csv"):
+        return table_text(table, ending)
     lines = _members(table, "\t")
     if ending == ".txt":
         return "".join(f"{line}\n" for line in lines)
@@ -117,72 +126,10 @@ def as_text(found: Complexes, ending: str) -> str:
     return "".join(f"complex_{n}\t{names.get(n, 'na')}\t{line}\n" for n, line in lines.items())
 
 
-def _write_workbook(path: Path, table: pd.DataFrame, record: dict[str, Any]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
-
-    if len(table) > SHEET_ROWS:
-        raise InputError(f"A sheet holds {SHEET_ROWS:,} rows, not {len(table):,}. Write a .tsv.")
-    about = table.filter(regex="^(complex|name|confidence|status|go_.*|known_.*)$")
-    members = _members(table, ", ")
-    summary = about.groupby("complex").first().assign(size=table.groupby("complex").size())
-    summary["members"] = members.where(members.map(len) <= CELL_CHARACTERS, "see 'members'")
-    settings = pd.DataFrame(_flatten(record), columns=["key", "value"])
-    sheets = {"members": table, "complexes": summary.reset_index(), "run": settings}
-
-    def cell(sheet: Any, value: Any) -> Any:
-        if not isinstance(value, str):
-            return None if pd.isna(value) else value
-        text = WriteOnlyCell(sheet, CONTROL_CHARACTER.sub(" ", value))
-        text.data_type, text.number_format = "s", "@"  # Never a formula or a date, even if edited.
-        return text
-
-    book = Workbook(write_only=True)
-    for title, frame in sheets.items():
-        sheet = book.create_sheet(title)
-        sheet.freeze_panes = "A2"
-        sheet.auto_filter.ref = f"A1:{get_column_letter(frame.shape[1])}{len(frame) + 1}"
-        for position, column in enumerate(frame, 1):
-            is_long = column in ("name", "known_complex", "members", "key", "value")
-            sheet.column_dimensions[get_column_letter(position)].width = 45 if is_long else 15
-        for row in progress([frame.columns, *frame.itertuples(index=False)], f"writing {title}"):
-            sheet.append([cell(sheet, value) for value in row])
-    book.save(path)
-
-
-def _flatten(value: Any, key: str = "") -> list[tuple[str, Any]]:
-    """Nested values as rows such as ("inputs.1.file", "pairs.tsv")."""
-    if not isinstance(value, dict | list):
-        return [(key.lstrip("."), value)]
-    parts = value.items() if isinstance(value, dict) else enumerate(value, 1)
-    return [row for name, part in parts for row in _flatten(part, f"{key}.{name}")]
-
-
-def _write_graph(path: Path, table: pd.DataFrame, network: Network | None, record: str) -> None:
-    """Attributes are single values, since GraphML has no lists and Cytoscape reads none."""
-    import networkx as nx
-
-    if network is None:
-        raise InputError("GraphML holds the interactions too. Give the network as well.")
-    _check_names(network.proteins)
-    graph, baits = network.to_networkx(), set(network.baits)
-    graph.graph["run"] = record
-    rows_of: dict[str, list[Any]] = {protein: [] for protein in network.proteins}
-    for row in table.astype({"confidence": float, "support": float}).itertuples(index=False):
-        rows_of.setdefault(row.protein, []).append(row)
-    numbers = {protein: {row.complex for row in rows} for protein, rows in rows_of.items()}
-
-    def listed(complexes: set[int]) -> dict[str, str]:
-        return {"complexes": "|".join(map(str, sorted(complexes)))} if complexes else {}
-
-    for protein, rows in rows_of.items():
-        first = rows[0]._asdict() if rows else {}
-        first["complex_name"] = first.get("name")  # Cytoscape keeps `name` for the node itself.
-        kept = ("complex", "complex_name", "role", "support", "confidence", "status", "symbol")
-        described = {key: first[key] for key in kept if pd.notna(first.get(key))}
-        described |= {"bait": protein in baits, "n_complexes": len(rows)}
-        graph.add_node(protein, **described, **listed(numbers[protein]))
-    for a, b, attributes in graph.edges(data=True):
-        attributes.update(listed(numbers[a] & numbers[b]))
-    nx.write_graphml(graph, path)
+def _summary(table: pd.DataFrame) -> pd.DataFrame:
+    """One row per complex. As in the tidy table, newer columns stand last."""
+    groups, members = table.groupby("complex"), _members(table, ", ")
+    members = members.where(members.map(len) <= CELL_CHARACTERS, "see 'members'")
+    older = [name for name in ("confidence", "name", *LABELS[1:]) if name in table]
+    summary = groups[older].first().assign(size=groups.size(), members=members)
+    return summary.join(groups[table.columns.intersection(["fdr"])].first()).reset_index()

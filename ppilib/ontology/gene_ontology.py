@@ -167,11 +167,12 @@ class GeneOntology:
         return found.sort_values(["genes", "s_value", "term"], ascending=[True, False, True])
 
     def term_matrix(
-        self, proteins: Iterable[str], aspect: str = "BP"
+        self, proteins: Iterable[str], aspect: str = "BP", *, ancestors: bool = True
     ) -> tuple[sparse.csr_array, np.ndarray]:
         """Proteins x `terms(aspect)` with a 1 for each term and ancestor, and each term's IC."""
         table, direct, ancestry = self._aspect(aspect)
-        carried = (direct[self._genes(proteins)] @ ancestry).sign()
+        carried = direct[self._genes(proteins)]
+        carried = (carried @ ancestry).sign() if ancestors else carried
         carried.sort_indices()
         return carried, table["information"].to_numpy(copy=True)
 
