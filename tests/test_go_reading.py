@@ -3,6 +3,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import joblib
 import numpy as np
 import pytest
 
@@ -100,9 +101,10 @@ def test_whole_complexes_are_no_genes(read):
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\n \n") + "\n",
         lambda text: "\n".join(line.rstrip() for line in text.splitlines()),
+        lambda text: text.replace("\n\n", "\n").replace("id: GO:0000004", "id:GO:0000004 ! note"),
         lambda text: text.replace("\t", " \t").replace("\n", " \n"),
     ],
-    ids=["windows", "blank lines", "15 columns", "padding"],
+    ids=["windows", "blank lines", "15 columns", "cramped", "padding"],
 )
 def test_files_as_people_save_them(read, resave):
     assert direct(read(resave(OBO), resave(GAF))) == DIRECT
@@ -129,21 +131,22 @@ def test_gzip_whole_and_cut_off(tmp_path):
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
-        ("name: transport", "name transport", "line 24: expected 'tag: value'.*Use go-basic"),
-        ("id: GO:0000003\n", "", "line 22: a term needs one id.*Use go-basic"),
-        ("[Term]\nid: GO:0000003", "id: GO:0000003", "line 16: a term needs one id"),
-        ("id: GO:0000003", "id: GO:0000002", "line 23: GO:0000002 is defined twice. Keep one"),
-        ("molecular_function", "function", "line 50: GO:0000007 needs one of the namespaces"),
-        ("is_a: GO:0000007", "is_a: GO:0000070", "line 59: .*GO:0000070, which is not defined"),
-        ("name: process", "is_a: GO:0000004", "line 13: .* its own ancestor.*Remove a link"),
-        (OBO, "", "line 1: .*no ontology. Use go-basic"),
-        (OBO, GAF, "line 2: expected 'tag: value'"),
-        (OBO, "<!DOCTYPE html>\n<p>Not found</p>", "line 1: expected 'tag: value'"),
+        ("name: transport", "name transport", ", line 24: expected 'tag: value'"),
+        ("id: GO:0000003\n", "", ": the term after GO:0000002 needs one id"),
+        ("[Term]\nid: GO:0000003", "id: GO:0000003", ": the term after GO:0000001 needs one id"),
+        ("part_of GO:0000003", "part_of", ": the term after GO:0000004 .*a term in each link"),
+        ("id: GO:0000003", "id: GO:0000002", ": GO:0000002 is defined twice. Keep one"),
+        ("molecular_function", "function", ": The namespace of GO:0000007 must be one of"),
+        ("is_a: GO:0000007", "is_a: GO:0000070", ": GO:0000008 .*GO:0000070, which is not defined"),
+        ("name: process", "is_a: GO:0000004", ": GO:0000001 is its own ancestor.*Remove a link"),
+        (OBO, "", ": .*no ontology"),
+        (OBO, GAF, ", line 2: expected 'tag: value'"),
+        (OBO, "<!DOCTYPE html>\n<p>Not found</p>", ", line 1: expected 'tag: value'"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
-def test_a_malformed_obo_names_file_line_and_remedy(read, right, wrong, message):
-    with pytest.raises(InputError, match=f"go.obo, {message}"):
+def test_a_malformed_obo_names_file_place_and_remedy(read, right, wrong, message):
+    with pytest.raises(InputError, match=f"go.obo{message}.*Use go-basic"):
         read(obo=OBO.replace(right, wrong))
 
 
@@ -211,28 +214,37 @@ def test_the_cache_notices_a_change_that_keeps_size_and_time(read, tmp_path):
     [
         lambda data: b"",
         lambda data: data[: len(data) // 2],
-        lambda data: data.replace(b"GO:0000004", b"GO:0000005"),
+        lambda data: data[:-40] + bytes([data[-40] ^ 1]) + data[-39:],
     ],
     ids=["empty", "cut off", "altered"],
 )
-def test_a_damaged_entry_is_replaced(read, parses, tmp_path, damage):
+def test_a_damaged_entry_is_replaced(read, parses, tmp_path, damage, caplog):
     read()
-    for entry in (tmp_path / "cache/parsed").iterdir():
+    for entry in (tmp_path / "cache/parsed").rglob("*.pkl"):
         entry.write_bytes(damage(entry.read_bytes()))
     assert direct(read()) == direct(read()) == DIRECT
-    assert len(parses) == 4
+    assert len(parses) == 4 and not caplog.text
+
+
+@pytest.mark.parametrize("garbage", [b"", b"\xff\x00"])
+def test_a_cache_with_every_file_damaged(read, tmp_path, garbage):
+    read()
+    for entry in filter(Path.is_file, (tmp_path / "cache").rglob("*")):
+        entry.write_bytes(garbage)
+    joblib.memory._FUNCTION_HASHES.clear()  # As in a new process.
+    assert direct(read()) == DIRECT
 
 
 def test_writers_at_the_same_time_leave_whole_entries(read, parses, tmp_path):
     read()
-    for entry in (tmp_path / "cache/parsed").iterdir():
+    for entry in (tmp_path / "cache/parsed").rglob("*.pkl"):
         entry.unlink()
     with ThreadPoolExecutor(8) as pool:
         jobs = [
             pool.submit(ppilib.read_go, tmp_path / "go.obo", tmp_path / "go.gaf") for _ in range(8)
         ]
     assert all(direct(job.result()) == DIRECT for job in jobs)
-    assert len(list((tmp_path / "cache/parsed").iterdir())) == 2
+    assert len(list((tmp_path / "cache/parsed").rglob("*.pkl*"))) == 2
     parses.clear()
     assert direct(read()) == DIRECT and not parses
 

@@ -11,7 +11,7 @@ import pandas as pd
 import ppilib
 from ppilib.datasets.downloads import fetch, registry
 from ppilib.errors import check_choice
-from ppilib.locations import cache_dir
+from ppilib.locations import parsed_once
 
 KROGAN_CONTAMINANTS = 94
 MIPS_PHYSICAL = "902.01.01.02.01"
@@ -20,8 +20,16 @@ MIPS_PHYSICAL = "902.01.01.02.01"
 def load(name: str) -> Any:
     """Load a published data set, downloading its files on first use.
 
-    Gives a `Network`, `Complexes` or `GeneOntology`. `ppilib data list` shows the names, with
-    the credit and licence of each.
+    Args:
+        name: One of `registry()["datasets"]`. `ppilib data list` shows them all, with the credit
+            and licence of each.
+
+    Returns:
+        A `Network`, `Complexes` or a `GeneOntology`.
+
+    Example:
+        >>> len(load("cyc2008"))  # doctest: +SKIP
+        408
     """
     check_choice("The data set", name, registry()["datasets"])
     return _read(name, *map(fetch, registry()["datasets"][name]["files"]))
@@ -48,19 +56,16 @@ def _read(name: str, *paths: Path) -> Any:
 
 def _krogan(path: Path) -> tuple[pd.DataFrame, list[str]]:
     """Krogan's pairs, and the preys that most other baits pull down, ties in name order."""
-    from joblib import Memory
-
-    # Unpacking the dense matrix takes seconds, so its pairs are kept on disk.
-    pairs = pd.DataFrame(Memory(cache_dir(), verbose=0).cache(_matrix_pairs)(path.read_bytes()))
+    pairs = pd.DataFrame(parsed_once(path, _matrix_pairs))  # The dense matrix takes seconds.
     counts = pairs["prey"][pairs["bait"] != pairs["prey"]].value_counts().sort_index()
     return pairs, list(counts.nlargest(KROGAN_CONTAMINANTS).index)
 
 
-def _matrix_pairs(content: bytes) -> dict[str, list[str]]:
+def _matrix_pairs(path: Path) -> dict[str, list[str]]:
     """The ones in an R matrix that has baits in its rows and preys in its columns."""
     import rdata
 
-    parsed = rdata.parser.parse_data(content, extension=".rda")
+    parsed = rdata.parser.parse_data(path.read_bytes(), extension=".rda")
     (matrix,) = rdata.conversion.convert(parsed, default_encoding="ascii").values()
     rows, columns = np.nonzero(matrix.values)
     baits, preys = (matrix[axis].values for axis in matrix.dims)

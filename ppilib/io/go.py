@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
+import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ppilib.errors import InputError, check_choice
 from ppilib.io.atomic import FilePath
-from ppilib.io.cache import parse_once
 from ppilib.io.text import check_size, open_text
+from ppilib.locations import parsed_once
 from ppilib.ontology.annotations import NEGATED, Annotation, Annotations
 from ppilib.ontology.gene_ontology import GeneOntology
-from ppilib.ontology.terms import Term, TermError, Terms
+from ppilib.ontology.terms import Term, Terms
 from ppilib.progress import progress
 
 NAMESPACES = {"biological_process": "BP", "molecular_function": "MF", "cellular_component": "CC"}
@@ -22,19 +24,14 @@ EVIDENCE_CODES = (
     *("IBA", "IBD", "IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA"),
     *("TAS", "NAS", "IC", "ND", "NR", "IEA"),
 )
-TAGS = ("id", "name", "namespace", "is_a", "relationship", "alt_id", "is_obsolete", "replaced_by")
-HEADER_TAGS = ("date", "data-version", "default-namespace")
-# A stanza's title, or a tag that we use with its value up to any comment or modifier.
-OBO_LINE = re.compile(
-    rf"\n[ \t]*(?:\[(\w+)\]|({'|'.join(TAGS + HEADER_TAGS)})[ \t]*:[ \t]*"
-    r"([^\n!{\\]*(?:\\.[^\n!{\\]*)*))"
-)
 NOT_OBO_LINE = re.compile(r"\n(?![ \t]*(?:[\w-]+[ \t]*:|\[\w+\]|!)|[^\S\n]*$)(.*)", re.MULTILINE)
+# A stanza's title, or a tag with its value up to any comment or modifier.
+OBO_LINE = re.compile(
+    r"^[ \t]*(?:(\[\w+\])|([\w-]+)[ \t]*:[ \t]*((?:[^\n!{\\]+|\\.)*))", re.MULTILINE
+)
 TERM_ID = re.compile(r"[A-Za-z]\w*:\w+")
 GET_OBO = "Use go-basic.obo or go.obo as the GO Consortium publishes it."
 GET_GAF = "Use a GAF as the GO Consortium publishes it, or correct that line."
-
-Stanza = dict[str, list[str]]
 
 
 def read_go(
@@ -51,13 +48,22 @@ def read_go(
         gaf: The annotations.
         exclude_evidence: The evidence codes to leave out; by default electronic annotations (IEA)
             and those that say that nothing is known (ND).
+
+    Returns:
+        The `GeneOntology` that other functions take as `go`.
+
+    Example:
+        >>> from ppilib.locations import bundled
+        >>> folder = bundled("data") / "toy"
+        >>> read_go(folder / "ontology.obo", folder / "annotations.gaf").annotated(["A", "D", "O"])
+        ['A']
     """
     codes = (exclude_evidence,) if isinstance(exclude_evidence, str) else tuple(exclude_evidence)
     for code in codes:
         check_choice("Each code in exclude_evidence", code, EVIDENCE_CODES)
     obo, gaf = _existing(obo), _existing(gaf)
-    terms = parse_once(obo, _parse_obo, Terms)
-    annotations = parse_once(gaf, _parse_gaf, Annotations)
+    terms = parsed_once(obo, _parse_obo, Terms)
+    annotations = parsed_once(gaf, _parse_gaf, Annotations)
     go = GeneOntology(terms, annotations, codes, (obo.resolve(), gaf.resolve()))
     if len(lost := go.lost_terms) > len(annotations.term_ids) / 2:
         raise InputError(
@@ -79,63 +85,62 @@ def _fault(path: Path, line: int, message: str) -> InputError:
     return InputError(f"{path}, line {line}: {message}")
 
 
-def _stanzas(path: Path, text: str) -> Iterator[tuple[str, Stanza]]:
-    """Each stanza's kind ("" for the header) and its values by tag."""
-    if bad := NOT_OBO_LINE.search(text):
-        message = f"expected 'tag: value', not {bad[1][:40]!r}. {GET_OBO}"
-        raise _fault(path, text.count("\n", 0, bad.end()), message)
-    kind = ""
-    values: Stanza = {}
-    for title, tag, value in OBO_LINE.findall(text):
-        if title:
-            yield kind, values
-            kind, values = title, {}
-        else:
-            values.setdefault(tag, []).append(value.rstrip())
-    yield kind, values
-
-
 def _parse_obo(path: Path) -> Terms:
     with open_text(path) as file:
         text = "\n" + file.read()
-
-    def fault(stanza: int, message: str, culprit: str = "") -> InputError:
-        start = [line.start(1) for line in OBO_LINE.finditer(text) if line[1]][stanza]
-        return _fault(path, text.count("\n", 0, text.find(culprit, start)), message)
-
-    stanzas = _stanzas(path, text)
-    _, header = next(stanzas)
-    terms, places = [], {}
-    replacements: dict[str, str] = {}
-    for place, (kind, values) in enumerate(stanzas):
-        if kind != "Term":
-            continue
-        ids, old_ids = values.get("id", ()), values.get("alt_id", ())
-        if len(ids) != 1 or not TERM_ID.fullmatch(term_id := ids[0]):
-            raise fault(place, f"a term needs one id such as 'id: GO:0008150'. {GET_OBO}")
-        places[term_id] = place
-        if values.get("is_obsolete") == ["true"]:
-            if len(heirs := values.get("replaced_by", [])) == 1:  # a split term has no one heir
-                replacements |= dict.fromkeys([term_id, *old_ids], heirs[0])
-            continue
-        namespace = values.get("namespace", header.get("default-namespace", [""]))[0]
-        if namespace not in NAMESPACES:
-            wanted = ", ".join(NAMESPACES)
-            raise fault(place, f"{term_id} needs one of the namespaces {wanted}. {GET_OBO}")
-        related = map(str.split, values.get("relationship", ()))
-        wholes = [link[-1] for link in related if link[:1] == ["part_of"]]
-        name = values.get("name", [term_id])[0].replace("\\", "")
-        parents = values.get("is_a", ())
-        terms.append(Term(term_id, name, NAMESPACES[namespace], parents, wholes, old_ids))
-    if not terms:
-        raise _fault(path, 1, f"no live [Term] follows, so this is no ontology. {GET_OBO}")
-    date = "-".join(reversed("".join(header.get("date", ""))[:10].split(":")))  # dd:mm:yyyy
-    release = date or "".join(header.get("data-version", "")).removeprefix("releases/")
+    if bad := NOT_OBO_LINE.search(text):
+        message = f"expected 'tag: value', not {bad[1][:40]!r}. {GET_OBO}"
+        raise _fault(path, text.count("\n", 0, bad.end()), message)
+    header = dict(re.findall(r"\n(date|data-version): *(\S+)", text.partition("\n[")[0]))
+    date = "-".join(reversed(header.get("date", "").split(":")))  # It is written dd:mm:yyyy.
+    release = date or header.get("data-version", "").removeprefix("releases/")
+    terms, replacements = [], dict[str, str]()
     try:
+        for record in _goatools_records(text):
+            if record.is_obsolete:
+                heirs = record.relationship.get("replaced_by", ())
+                if len(heirs) == 1:  # A term that was split has no one heir.
+                    replacements |= dict.fromkeys([record.id, *record.alt_ids], min(heirs))
+                continue
+            check_choice(f"The namespace of {record.id}", record.namespace, NAMESPACES)
+            name, aspect = record.name or record.id, NAMESPACES[record.namespace]
+            parents, wholes = (
+                sorted(record._parents),
+                sorted(record.relationship.get("part_of", ())),
+            )
+            terms.append(Term(record.id, name, aspect, parents, wholes, sorted(record.alt_ids)))
+        if not terms:
+            raise InputError("it holds no live [Term], so it is no ontology.")
         linked = Terms.from_records(terms, release)
-    except TermError as error:
-        raise fault(places[error.term_id], str(error), error.culprit) from None
+    except InputError as error:
+        raise InputError(f"{path}: {error} {GET_OBO}") from None
     return replace(linked, old_ids=_heirs(replacements, linked.positions) | linked.old_ids)
+
+
+def _goatools_records(text: str) -> Iterator[Any]:
+    """The terms as goatools parses them, from a copy in the one spelling that it understands."""
+    from goatools.obo_parser import OBOReader
+
+    lines = (
+        f"\n{title}\n" if title else f"{tag}: {value.rstrip()}\n"
+        for title, tag, value in OBO_LINE.findall(text)
+    )
+    # Of several replacements goatools would keep the last, whereas it keeps all relationships.
+    tidy = "".join(lines).replace("\nreplaced_by:", "\nrelationship: replaced_by").replace("\\", "")
+    with tempfile.TemporaryDirectory() as folder:
+        (copy := Path(folder, "go.obo")).write_text(tidy, errors="replace")
+        last = "the header"
+        try:
+            for record in OBOReader(str(copy), {"relationship"}):
+                if not TERM_ID.fullmatch(record.id):
+                    raise ValueError
+                last = record.id
+                yield record
+        except (AssertionError, ValueError):
+            raise InputError(
+                f"the term after {last} needs one id such as 'id: GO:0008150', at most one name, "
+                "and a term in each link."
+            ) from None
 
 
 def _heirs(replacements: dict[str, str], live: dict[str, int]) -> dict[str, int]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import platform
 from collections.abc import Iterable, Mapping
@@ -13,6 +12,7 @@ from typing import Any
 import ppilib
 from ppilib.complexes import Complexes
 from ppilib.io.atomic import FilePath
+from ppilib.locations import checksum
 from ppilib.network import Network
 from ppilib.ontology.gene_ontology import GeneOntology, check_go
 
@@ -79,6 +79,4 @@ def input_files(inputs: Iterable[FilePath] | FilePath, *objects: object) -> list
 
 
 def _fingerprint(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        checksum = hashlib.file_digest(file, "sha256").hexdigest()
-    return {"file": path.name, "bytes": path.stat().st_size, "sha256": checksum}
+    return {"file": path.name, "bytes": path.stat().st_size, "sha256": checksum(path)}

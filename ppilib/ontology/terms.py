@@ -29,14 +29,6 @@ class Term(NamedTuple):
     old_ids: Sequence[str] = ()
 
 
-class TermError(InputError):
-    """A fault in one term, with the id at fault, so that a reader can trace it to its line."""
-
-    def __init__(self, message: str, term_id: str = "", culprit: str = "") -> None:
-        super().__init__(message)
-        self.term_id, self.culprit = term_id, culprit or term_id
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Terms:
     """All live terms in columns, sorted by id. A term's position is its row in each."""
@@ -59,15 +51,13 @@ class Terms:
         links = []
         for row, term in enumerate(terms):
             if rows[term.id] != row:
-                raise TermError(f"{term.id} is defined twice. Keep one definition.", term.id)
+                raise InputError(f"{term.id} is defined twice. Keep one definition.")
             for relation, parents in enumerate((term.is_a, term.part_of)):
                 for parent in parents:
                     if parent not in rows:
-                        raise TermError(
+                        raise InputError(
                             f"{term.id} has the parent {parent}, which is not defined or is "
-                            "obsolete. Use a complete ontology, or remove that link.",
-                            term.id,
-                            parent,
+                            "obsolete. Use a complete ontology, or remove that link."
                         )
                     if terms[rows[parent]].aspect == term.aspect:
                         links.append((row, rows[parent], relation))
@@ -91,7 +81,7 @@ class Terms:
         if len(circular := self.links[component[child] == component[parent]]):
             term, above = (self.ids[row] for row in circular[0, :2])
             message = f"{term} is its own ancestor, by way of {above}. Remove a link of that cycle."
-            raise TermError(message, term, above)
+            raise InputError(message)
 
     @cached_property
     def positions(self) -> dict[str, int]:
