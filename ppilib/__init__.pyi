@@ -43,5 +43,6 @@ from .report import write_report as write_report
 from .scoring.copurification import dice as dice
 from .scoring.copurification import hypergeometric as hypergeometric
 from .scoring.copurification import socio_affinity as socio_affinity
+from .scoring.interactions import score_interactions as score_interactions
 
 __version__: str

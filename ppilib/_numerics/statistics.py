@@ -55,15 +55,17 @@ def moderated_variances(squares: np.ndarray, freedom: np.ndarray) -> tuple[np.nd
 
     The true variances are taken to follow a scaled inverse chi-squared law, fitted to the mean
     and the spread of the logarithms of the measured ones. Gives the shrunken variances and their
-    degrees of freedom, which are NaN if no row varies.
+    degrees of freedom, which are NaN if no row varies. `freedom` holds whole numbers.
     """
     if not squares.any():
         return np.full(len(squares), np.nan), np.full(len(squares), np.nan)
-    half = freedom[freedom > 0] / 2
-    measured = squares[freedom > 0] / (2 * half)
+    varies = freedom > 0
+    measured = squares[varies] / freedom[varies]
+    # The gamma functions are slow, and few degrees of freedom occur.
+    halves, kind = np.arange(1, freedom.max() + 1) / 2, freedom[varies].astype(int) - 1
     measured = np.maximum(measured, SMALLEST_VARIANCE * (np.median(measured) or 1))
-    logs = np.log(measured) - digamma(half) + np.log(half)
-    excess = logs.var(ddof=1) - polygamma(1, half).mean() if len(logs) > 1 else 0
+    logs = np.log(measured) - (digamma(halves) - np.log(halves))[kind]
+    excess = logs.var(ddof=1) - polygamma(1, halves)[kind].mean() if len(logs) > 1 else 0
     if excess > 2 / CERTAIN:
         prior_freedom = 2 * _inverse_trigamma(excess)
         prior = np.exp(logs.mean() + digamma(prior_freedom / 2)) / (prior_freedom / 2)
