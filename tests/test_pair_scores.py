@@ -60,6 +60,8 @@ def test_socio_affinity_equals_the_published_scores(peers):
 def test_undirected_pairs_are_refused(score):
     with pytest.raises(InputError, match="needs purifications"):
         score(Network.from_pairs(["A"], ["B"]))
+    with pytest.raises(InputError, match="needs purifications"):
+        score(SMALL.to_networkx())
 
 
 def test_a_purification_of_everything_is_refused():

@@ -2,18 +2,44 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numba
+from numba.core.caching import FunctionCache
 
+from ppilib.locations import cache_dir
 from ppilib.progress import progress
 
 Result = TypeVar("Result")
 
 
+class _ForgivingCache(FunctionCache):
+    """Numba's cache of machine code, in which a damaged file or a full disk only costs time."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # Unpickling a damaged file fails in many ways.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile with Numba, keep the machine code on disk, and release the GIL while it runs."""
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    try:
+        compiled._cache = _ForgivingCache(function)  # What `cache=True` does with Numba's own.
+    except RuntimeError:  # Neither the package's folder nor the home can be written to.
+        numba.config.CACHE_DIR = str(cache_dir() / "numba")  # type: ignore[attr-defined]
+        with suppress(RuntimeError):  # Without any writable folder, each run compiles anew.
+            compiled._cache = _ForgivingCache(function)
+    return compiled
 
 
 def in_turn(items: Any, size: int, label: str) -> Iterator[Any]:

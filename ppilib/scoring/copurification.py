@@ -10,7 +10,7 @@ from scipy import sparse
 from ppilib._numerics.sparse import entries, row_products
 from ppilib._numerics.statistics import log_overlap_chance
 from ppilib.errors import InputError
-from ppilib.network import Network
+from ppilib.network import Network, as_network
 
 MAX_PAIRS = 100_000_000
 
@@ -74,9 +74,24 @@ def socio_affinity(network: Network) -> pd.DataFrame:
     prey records, and f_j is j's share of all prey records. M_ij = ln(m_ij / (f_i f_j Q)): both
     were preys in m_ij purifications, out of Q pairs of preys in all.
 
-    Returns (protein_a, protein_b, score), best first. Scores can be negative.
+    Args:
+        network: AP-MS data. Undirected pairs, such as a networkx graph, are refused.
+
+    Returns:
+        A table of `protein_a`, `protein_b` and `score`, best first, which any detector for
+        undirected pairs takes in place of a network. A pair that is rarer than chance scores below
+        0, and is then no interaction.
+
+    Example:
+        >>> from ppilib.datasets import toy
+        >>> socio_affinity(toy().network).head(2).round(2)
+          protein_a protein_b  score
+        0         J         L   5.25
+        1         B         C   4.96
     """
-    return _score_pairs(network, lambda screen, i, j, _: np.add(*screen.affinities(i, j)))
+    table = _score_pairs(network, lambda screen, i, j, _: np.add(*screen.affinities(i, j)))
+    table.attrs["signed_scores"] = True  # Tells `read_network` that a negative one is no fault.
+    return table
 
 
 def hypergeometric(network: Network) -> pd.DataFrame:
@@ -85,7 +100,19 @@ def hypergeometric(network: Network) -> pd.DataFrame:
     All pairs within a purification count, the bait's too. The score is -ln P(X >= k) for the
     pair's count k, given the counts of each of its proteins and of all pairs.
 
-    Returns (protein_a, protein_b, score), best first.
+    Args:
+        network: AP-MS data. Undirected pairs, such as a networkx graph, are refused.
+
+    Returns:
+        A table of `protein_a`, `protein_b` and `score`, best first, which any detector for
+        undirected pairs takes in place of a network.
+
+    Example:
+        >>> from ppilib.datasets import toy
+        >>> hypergeometric(toy().network).head(2).round(2)
+          protein_a protein_b  score
+        0         N         O   3.17
+        1         J         L   2.68
     """
 
     def score(screen: Screen, i: np.ndarray, j: np.ndarray, together: np.ndarray) -> np.ndarray:
@@ -100,7 +127,19 @@ def dice(network: Network) -> pd.DataFrame:
 
     The score is 2q / (e_i + e_j), where q purifications hold both proteins and e_i hold i.
 
-    Returns (protein_a, protein_b, score), best first.
+    Args:
+        network: AP-MS data. Undirected pairs, such as a networkx graph, are refused.
+
+    Returns:
+        A table of `protein_a`, `protein_b` and `score`, best first, which any detector for
+        undirected pairs takes in place of a network.
+
+    Example:
+        >>> from ppilib.datasets import toy
+        >>> dice(toy().network).head(2).round(2)
+          protein_a protein_b  score
+        0         A         B    1.0
+        1         A         C    1.0
     """
 
     def score(screen: Screen, i: np.ndarray, j: np.ndarray, together: np.ndarray) -> np.ndarray:
@@ -111,6 +150,7 @@ def dice(network: Network) -> pd.DataFrame:
 
 
 def _score_pairs(network: Network, score: Callable[..., np.ndarray]) -> pd.DataFrame:
+    network = as_network(network)
     screen = Screen.of(network)
     members = screen.members
     if min((members.sum(axis=0) ** 2).sum(), len(network.proteins) ** 2) / 2 > MAX_PAIRS:
