@@ -97,16 +97,17 @@ def false_discovery_rates(p: np.ndarray, tests: int | None = None) -> np.ndarray
     return rates
 
 
+def log_choose(n: np.ndarray | float, k: np.ndarray | float) -> np.ndarray:
+    """ln of the number of ways to choose k of n, for k from 0 to n."""
+    return -np.log1p(n) - betaln(n - k + 1, k + 1)
+
+
 def log_overlap_chance(shared: ArrayLike, a: ArrayLike, b: ArrayLike, total: float) -> np.ndarray:
     """ln P(X ≥ shared), where random sets of a and of b out of `total` items share X.
 
     This is the hypergeometric tail. It is summed in logarithms, as it can be too small for a
     float, and unlike SciPy's it takes no longer for a larger total.
     """
-
-    def log_choose(n: np.ndarray | float, k: np.ndarray) -> np.ndarray:
-        return -np.log1p(n) - betaln(n - k + 1, k + 1)
-
     small, large = np.minimum(a, b).astype(float), np.maximum(a, b).astype(float)
     k = np.maximum(shared, small + large - total)
     tail, active = np.full(len(k), -np.inf), np.arange(len(k))

@@ -76,7 +76,9 @@ def contrasts(measured: Measurements, blocks: list[Block]) -> Iterator[Contrast]
 def _limits_of_detection(measured: Measurements) -> np.ndarray:
     """One count or a faint intensity, or less for a protein that was seen at less."""
     values, seen = measured.values, measured.values > 0
-    limit = 1 if measured.is_counts else np.quantile(values[seen], LIMIT_QUANTILE)
+    limit = 1.0
+    if not measured.is_counts:
+        limit = np.quantile(values[seen], LIMIT_QUANTILE, overwrite_input=True)
     return values.min(axis=1, where=seen, initial=limit)
 
 
@@ -123,8 +125,11 @@ def log_of_seen(quantities: np.ndarray) -> np.ndarray:
 
 def _loadings(logs: np.ndarray, usual: np.ndarray) -> np.ndarray:
     """How far each run's background lies above the usual one."""
-    steps = (step[~np.isnan(step)] for step in logs.T - usual)
-    return np.array([np.median(step) if len(step) >= MIN_BACKGROUND else 0 for step in steps])
+    loadings = np.zeros(logs.shape[1])
+    for run, steps in enumerate(np.sort(logs.T - usual)):  # NaN goes last. Quicker than nanmedian.
+        if (count := np.searchsorted(steps, np.inf)) >= MIN_BACKGROUND:
+            loadings[run] = (steps[(count - 1) // 2] + steps[count // 2]) / 2
+    return loadings
 
 
 def _side(
@@ -135,7 +140,7 @@ def _side(
         filled[left_out] = np.nan
     count, mean, squares = moments(filled if is_counts else logs)
     if is_counts:
-        return Side(np.count_nonzero(logs == logs, axis=1), count, mean, squares, mean)
+        return Side(np.isfinite(logs).sum(axis=1), count, mean, squares, mean)
     # A gap among intensities that most runs saw is an accident. Otherwise the protein is faint.
     runs = logs.shape[1] - (0 if left_out is None else left_out.sum(axis=1))
     level = np.where(2 * count > runs, mean, np.nansum(filled, axis=1) / runs)

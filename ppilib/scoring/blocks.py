@@ -1,5 +1,6 @@
 """The table of scores has a block of rows per pull-down: one for each protein seen in it."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from ppilib.measurements import Measurements
 MAX_FDR = 0.05
 # With fewer other baits, one that shares a complex with the bait makes up most of its background.
 MIN_STAND_INS = 4
-# More runs than this add little to a background, and each bait among them needs its own.
+# More runs than this add little to a background.
 MAX_STAND_IN_RUNS = 100
 
 
@@ -39,17 +40,19 @@ def blocks_of(measured: Measurements) -> list[Block]:
     baits = design["protein"].where(design["protein"] != "", design["bait"]).to_numpy()
     settings = list(zip(design["batch"], design["condition"], strict=True))
     if not design["control"].any():
-        pools = {setting: _stand_ins(design, baits, *setting) for setting in set(settings)}
+        panels = {setting: _panels(design, baits, *setting) for setting in set(settings)}
     blocks, start = [], 0
     for pulldown in measured.pulldowns:
         bait, runs, controls = pulldown.protein or pulldown.bait, pulldown.runs, pulldown.controls
         if not len(controls):
-            controls = np.unique(np.concatenate([pools[settings[run]] for run in runs]))
-            controls = controls[baits[controls] != bait]
+            stand_ins = [_without(bait, panels[settings[run]], baits) for run in runs]
+            controls = np.unique(np.concatenate(stand_ins))
         bait_row = measured.index.get_loc(bait) if pulldown.protein else -1
         preys = np.flatnonzero(measured.values.T[runs].any(axis=0)).astype(np.int32)
         rows = slice(start, start + len(preys))
-        blocks.append(Block(pulldown.label, bait, bait_row, runs, tuple(controls), preys, rows))
+        blocks.append(
+            Block(pulldown.label, bait, bait_row, runs, tuple(controls.tolist()), preys, rows)
+        )
         start = rows.stop
     return blocks
 
@@ -74,13 +77,22 @@ def lengths(measured: Measurements) -> np.ndarray:
     return np.where(known, given, np.median(given[known]) if known.any() else 1.0)
 
 
-def _stand_ins(design: pd.DataFrame, baits: np.ndarray, batch: str, condition: str) -> np.ndarray:
-    """The runs of this batch and condition if they hold enough baits; else all; else none."""
+def _panels(
+    design: pd.DataFrame, baits: np.ndarray, batch: str, condition: str
+) -> list[np.ndarray]:
+    """The runs that can stand in: those of this batch and condition, else all, else none.
+
+    A large screen gets two panels that share no bait, so that every bait lacks one of them.
+    """
     alike = (design["batch"] == batch) & (design["condition"] == condition)
     for runs in (np.flatnonzero(alike), np.arange(len(design))):
         names = np.unique(baits[runs])
         if len(names) > MIN_STAND_INS:
-            wanted = max(len(names) * MAX_STAND_IN_RUNS // len(runs), MIN_STAND_INS + 1)
-            spread_evenly = np.linspace(0, len(names) - 1, min(wanted, len(names))).round()
-            return runs[np.isin(baits[runs], names[spread_evenly.astype(int)])]
-    return np.array([], dtype=int)
+            step = min(math.ceil(len(runs) / MAX_STAND_IN_RUNS), len(names) // MIN_STAND_INS)
+            return [runs[np.isin(baits[runs], names[at::step])] for at in range(min(step, 2))]
+    return [np.array([], dtype=int)]
+
+
+def _without(bait: str, panels: list[np.ndarray], baits: np.ndarray) -> np.ndarray:
+    panel = min(panels, key=lambda runs: bait in baits[runs])
+    return panel[baits[panel] != bait]

@@ -146,9 +146,7 @@ def _table(
     """Sort each block in place and name its rows. The columns can be large, so none is copied."""
     preys = np.concatenate([block.preys for block in blocks])
     for block in blocks:
-        # SAINT gives hundreds of pairs a score of 1.
-        keys = (-columns[name][block.rows] for name in ("log2_fold_change", "score"))
-        order = np.lexsort(tuple(keys))
+        order = np.argsort(-columns["score"][block.rows], kind="stable")
         for column in (preys, *columns.values()):
             column[block.rows] = column[block.rows][order]
 

@@ -1,9 +1,9 @@
 """Whether a pull-down holds more of a prey than chance would put there: the default's P values."""
 
 import numpy as np
-from scipy import special
+from scipy.special import stdtr
 
-from ppilib._numerics.statistics import moderated_variances
+from ppilib._numerics.statistics import log_choose, moderated_variances
 from ppilib.scoring.background import Contrast
 
 # The test is of a rise beyond this, in log2. Cell lines and preparations differ by as much.
@@ -53,7 +53,7 @@ def _test_amounts(contrast: Contrast, is_counts: bool) -> np.ndarray:
         variance, freedom = _count_variances(contrast, freedom), freedom + PRIOR_FREEDOM
     else:
         variance, freedom = moderated_variances(bait.squares + control.squares, freedom)
-        if np.isnan(variance[0]):
+        if np.isnan(variance).all():
             variance[:], freedom[:] = ASSUMED_VARIANCE, np.inf
     error = np.sqrt(variance * (1 / bait.n + 1 / np.where(control.n, control.n, n_controls)))
     reduced = bait.mean - contrast.loading - MARGIN
@@ -62,9 +62,9 @@ def _test_amounts(contrast: Contrast, is_counts: bool) -> np.ndarray:
     # A background that comes and goes is far from normal. If several controls reach the bait's
     # amount, P is at least the chance that the bait's runs are all among those that do.
     rivals = (contrast.background.logs[contrast.block.preys[above]] >= reduced[above, None]).sum(1)
-    luck = special.binom(rivals + n_runs, n_runs) / special.binom(n_controls + n_runs, n_runs)
+    luck = np.exp(log_choose(rivals + n_runs, n_runs) - log_choose(n_controls + n_runs, n_runs))
     p = np.ones(len(error))
-    p[above] = np.maximum(special.stdtr(freedom[above], -t), luck * (rivals > 1))
+    p[above] = np.maximum(stdtr(freedom[above], -t), luck * (rivals > 1))
     return p
 
 
@@ -108,7 +108,7 @@ def _absences_by_chance(contrast: Contrast, preys: np.ndarray, seen: int) -> np.
 
     # A pull-down that is truly richer does hold more proteins, which is not chance.
     odds = 1 if contrast.richer else ODDS_PER_DOUBLING**contrast.loading
-    in_bait = np.arange(seen + 1)
-    ways = special.binom(n_runs, in_bait) * special.binom(n_controls, seen - in_bait)
-    ways *= odds ** (in_bait - seen * 1.0)
-    return (as_abundant + assumed) * ways[-1] / ways[:-1].sum()
+    in_controls = np.arange(min(seen, n_controls) + 1)
+    ways = log_choose(n_runs, seen - in_controls) + log_choose(n_controls, in_controls)
+    ways -= in_controls * np.log(odds)
+    return (as_abundant + assumed) * np.exp(ways[0] - np.logaddexp.reduce(ways[1:]))
