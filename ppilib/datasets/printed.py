@@ -9,10 +9,14 @@ _ROW_LABELS = ("network", "statistic", "measure", "method", "n_clusters", "forag
 
 
 def printed(table: str) -> pd.DataFrame:
-    """A paper's table: `cai2013_table1` to `cai2013_table9`, `lei2014_table1` to `lei2014_table3`.
+    """A table as one of the two papers prints it. data/printed/README.md describes each.
 
-    Measures have the names that `evaluate` gives them. A table that covers several networks or
-    methods has them first in its index. data/printed/README.md describes each.
+    Args:
+        table: `cai2013_table1` to `cai2013_table9`, or `lei2014_table1` to `lei2014_table3`.
+
+    Returns:
+        The table. Measures have the names that `evaluate` gives them. A table that covers several
+        networks or methods has them first in its index.
 
     Example:
         >>> float(printed("cai2013_table3").loc["gavin2006"].loc["accuracy", "BGCA+BP"])

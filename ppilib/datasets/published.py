@@ -13,8 +13,8 @@ from ppilib.datasets.downloads import fetch, registry
 from ppilib.errors import check_choice
 from ppilib.locations import parsed_once
 
-KROGAN_CONTAMINANTS = 94
-MIPS_PHYSICAL = "902.01.01.02.01"
+KROGAN_CONTAMINANTS = 94  # as many as Cai et al. removed
+MIPS_PHYSICAL = "902.01.01.02.01"  # MIPS's evidence code for a physical interaction
 
 
 def load(name: str) -> Any:

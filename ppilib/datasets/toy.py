@@ -15,6 +15,14 @@ def toy() -> Experiment:
     The complexes are ABCDE, EFGHI and JKLM, so E is a shared subunit. S is sticky: six baits
     pull it down. N and O belong to no complex, and H pulls down M by mistake. D has only an
     electronic annotation, which is left out, and O has none. The files are in data/toy.
+
+    Returns:
+        An `Experiment`: the `network`, its true `complexes`, and `go`.
+
+    Example:
+        >>> network, complexes, go = toy()
+        >>> len(network.proteins), len(network.baits), len(complexes)
+        (16, 10, 3)
     """
     folder = bundled("data") / "toy"
     network = Network.from_purifications(pd.read_csv(folder / "purifications.tsv", sep="\t"))

@@ -20,7 +20,7 @@ from ppilib.ontology.similarity import MEASURES, TermSets, all_pairs, listed_pai
 from ppilib.ontology.terms import ASPECTS, RELATIONS, Term, Terms
 
 UNKNOWN = -1  # stands in place of a gene's position
-MIN_ANNOTATED_SHARE = 0.1
+MIN_ANNOTATED_SHARE = 0.1  # Fewer matches than this are accidents, as with another species.
 MAX_MATRIX_SIDE = 25_000  # 5 GB
 
 
@@ -61,7 +61,20 @@ class GeneOntology:
     def build(
         cls, terms: Iterable[Term], annotations: Mapping[str, Iterable[str]], release: str = ""
     ) -> GeneOntology:
-        """Make an ontology in code, from its terms and each protein's term ids."""
+        """Make an ontology in code.
+
+        Args:
+            terms: Each a `ppilib.ontology.terms.Term`.
+            annotations: Each protein's term ids.
+            release: What results should record as its version.
+
+        Returns:
+            The ontology.
+
+        Example:
+            >>> GeneOntology.build([Term("GO:1", "process")], {"A": ["GO:1"]}).annotated()
+            ['A']
+        """
         records = (Annotation(name, name, t) for name, ids in annotations.items() for t in ids)
         return cls(Terms.from_records(terms, release), Annotations.from_records(records, release))
 
@@ -74,7 +87,7 @@ class GeneOntology:
     @property
     def account(self) -> tuple[str, ...]:
         """What was read, mapped and left out, one sentence per entry."""
-        genes, terms, left_out = self._resolved
+        genes, terms, left_out = self._usable
         given = self.annotations.term_ids
         old = sum(term in self.ontology.old_ids for term in given)
         excluded = ", ".join([*self.exclude_evidence, NEGATED])
@@ -88,7 +101,7 @@ class GeneOntology:
         if lost := self.lost_terms:
             lines.append(
                 f"Left out the annotations to obsolete or unknown terms ({len(lost):,} in all), "
-                f"such as {_sample(lost)}."
+                f"such as {_examples(lost)}."
             )
         return tuple(lines)
 
@@ -98,33 +111,95 @@ class GeneOntology:
         return sorted(t for t in self.annotations.term_ids if t not in self.ontology.positions)
 
     def restricted_to(self, proteins: Iterable[str]) -> GeneOntology:
-        """A copy in which only these proteins are annotated; information content follows."""
+        """Forget the annotations of all other proteins.
+
+        Args:
+            proteins: Names, by id, symbol or synonym.
+
+        Returns:
+            A copy, whose information content counts these proteins only.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> toy().go.restricted_to(["A", "B"]).annotated()
+            ['A', 'B']
+        """
         rows = self.annotations.rows
         kept = rows[np.isin(rows[:, 0], self._genes(proteins))]
         return replace(self, annotations=replace(self.annotations, rows=kept))
 
     def symbols(self, proteins: Iterable[str]) -> list[str]:
-        """Each protein's gene symbol, or its own name if it matches no gene."""
+        """Show which gene each name matches.
+
+        Args:
+            proteins: Names, by id, symbol or synonym.
+
+        Returns:
+            Each protein's gene symbol, or its own name if it matches no gene.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> toy().go.symbols(["a", "unknown"])
+            ['A', 'unknown']
+        """
         names = name_list(proteins)
         genes = zip(names, self._genes(names), strict=True)
         return [name if gene == UNKNOWN else self.annotations.symbols[gene] for name, gene in genes]
 
     def aliases(self, proteins: Iterable[str]) -> list[list[str]]:
-        """For each protein, its gene's symbol, ids and synonyms; none if it matches no gene."""
+        """List all the names of each protein's gene.
+
+        Args:
+            proteins: Names, by id, symbol or synonym.
+
+        Returns:
+            For each, the symbol, ids and synonyms; none if it matches no gene.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> toy().go.aliases(["a", "unknown"])
+            [['A'], []]
+        """
         genes = self._genes(proteins).tolist()
         return [[] if gene == UNKNOWN else self.annotations.names_of(gene) for gene in genes]
 
     def annotated(self, proteins: Iterable[str] | None = None, aspect: str = "BP") -> list[str]:
-        """Those of the proteins that have a term in the aspect; by default, all such symbols."""
+        """Pick the proteins that have a term in an aspect.
+
+        Args:
+            proteins: Names, by id, symbol or synonym. By default, all the genes' symbols.
+            aspect: "BP" (process), "MF" (function) or "CC" (component).
+
+        Returns:
+            Those names, in the order given.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> toy().go.annotated(["A", "O"])
+            ['A']
+        """
         names = sorted(set(self.annotations.symbols)) if proteins is None else name_list(proteins)
         counts = np.diff(self._aspect(aspect).direct.indptr)[self._genes(names)]
         return [name for name, count in zip(names, counts, strict=True) if count]
 
     def require_match(self, proteins: Iterable[str], aspect: str | None = None) -> str:
-        """Say how many proteins are annotated, in one aspect or any. Refuse less than a tenth."""
+        """Raise InputError if less than a tenth of the proteins are annotated.
+
+        Args:
+            proteins: Names, by id, symbol or synonym.
+            aspect: "BP", "MF" or "CC"; by default, any.
+
+        Returns:
+            A sentence that says how many are.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> toy().go.require_match(["A", "O"])
+            '1 of 2 proteins have a GO annotation.'
+        """
         names = name_list(proteins)
         genes = self._genes(names)
-        usable = np.isin(genes, self._pairs(aspect)[0]).sum()
+        usable = np.isin(genes, self._gene_term_pairs(aspect)[0]).sum()
         found = f"{usable:,} of {len(names):,} proteins have a {aspect or 'GO'} annotation"
         needed = MIN_ANNOTATED_SHARE * len(names)
         if usable >= needed:
@@ -137,29 +212,79 @@ class GeneOntology:
             )
         given = self.annotations
         raise InputError(
-            f"Only {found}. The network has names such as {_sample(names)}; the annotations have "
-            f"symbols such as {_sample(given.symbols)} and ids such as {_sample(given.ids)}. Use "
-            "the annotations of the network's species, translate its names, or run without GO."
+            f"Only {found}. The network has names such as {_examples(names)}; the annotations have "
+            f"symbols such as {_examples(given.symbols)} and ids such as {_examples(given.ids)}. "
+            "Use the annotations of the network's species, translate its names, or run without GO."
         )
 
     def terms(self, aspect: str = "BP") -> pd.DataFrame:
-        """The terms that some gene carries, by id: `name`, `genes` (n) and `information` (IC)."""
+        """List the terms that some gene carries, directly or through a descendant.
+
+        Args:
+            aspect: "BP" (process), "MF" (function) or "CC" (component).
+
+        Returns:
+            A table by id, with `name`, `genes` (n) and `information` (IC).
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> toy().go.terms("CC")["genes"].tolist()
+            [14, 8, 6, 4, 4, 4]
+        """
         return self._aspect(aspect).table.copy(deep=False)
 
     def links(self, aspect: str = "BP") -> pd.DataFrame:
-        """The links among `terms(aspect)`, as `term`, `parent` and `relation`."""
+        """List the links among `terms(aspect)`.
+
+        Args:
+            aspect: "BP" (process), "MF" (function) or "CC" (component).
+
+        Returns:
+            A table of `term`, `parent` and `relation`.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> sorted(set(toy().go.links()["relation"]))
+            ['is_a', 'part_of']
+        """
         ids, (term, parent, relation) = np.array(self.ontology.ids), self.ontology.links.T
         relations = np.array(list(RELATIONS))[relation]
         table = pd.DataFrame({"term": ids[term], "parent": ids[parent], "relation": relations})
         return table[table["term"].isin(self.terms(aspect).index)].reset_index(drop=True)
 
     def terms_of(self, protein: str, aspect: str = "BP") -> pd.DataFrame:
-        """The rows of `terms` that a protein is directly annotated to."""
+        """List the terms that a protein is directly annotated to.
+
+        Args:
+            protein: A name, by id, symbol or synonym.
+            aspect: "BP" (process), "MF" (function) or "CC" (component).
+
+        Returns:
+            Their rows of `terms`.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> toy().go.terms_of("A", "CC")["name"].tolist()
+            ['polymerase']
+        """
         table, direct, _ = self._aspect(aspect)
         return table.iloc[direct[self._genes([protein])].indices]
 
     def ancestors(self, term: str) -> pd.DataFrame:
-        """The rows of `terms` for a term and its ancestors, with Wang's `s_value` of each."""
+        """List a term and all the terms above it.
+
+        Args:
+            term: An id, current or old.
+
+        Returns:
+            Their rows of `terms`, the rarest first, with Wang's `s_value` of each.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> go = toy().go
+            >>> go.ancestors(go.terms_of("J", "CC").index[0])["name"].tolist()
+            ['vesicle coat', 'cytoplasm', 'cellular_component']
+        """
         aspect, row = self._locate(term)
         table, _, ancestry = self._aspect(aspect)
         above = ancestry[[row]]
@@ -169,7 +294,22 @@ class GeneOntology:
     def term_matrix(
         self, proteins: Iterable[str], aspect: str = "BP", *, ancestors: bool = True
     ) -> tuple[sparse.csr_array, np.ndarray]:
-        """Proteins x `terms(aspect)` with a 1 for each term and ancestor, and each term's IC."""
+        """Tabulate which protein carries which term.
+
+        Args:
+            proteins: Names, by id, symbol or synonym.
+            aspect: "BP" (process), "MF" (function) or "CC" (component).
+            ancestors: Whether a protein also carries the terms above its own.
+
+        Returns:
+            A sparse matrix of proteins by `terms(aspect)` with ones, and each term's IC.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> carried, information = toy().go.term_matrix(["A", "O"], "CC")
+            >>> carried.sum(axis=1).tolist()
+            [3.0, 0.0]
+        """
         table, direct, ancestry = self._aspect(aspect)
         carried = direct[self._genes(proteins)]
         carried = (carried @ ancestry).sign() if ancestors else carried
@@ -177,7 +317,21 @@ class GeneOntology:
         return carried, table["information"].to_numpy(copy=True)
 
     def term_similarity(self, first: str, second: str, measure: str = "lin") -> float:
-        """The similarity of two terms of one aspect, as `similarity` defines it."""
+        """Compare two terms, as `similarity` defines it.
+
+        Args:
+            first, second: The ids of two terms of one aspect.
+            measure: "resnik", "lin" or "wang".
+
+        Returns:
+            Their similarity, from 0 to 1.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> go = toy().go
+            >>> round(go.term_similarity(*go.terms().index[[3, 4]], "wang"), 2)
+            0.66
+        """
         (aspect, a), (other, b) = self._locate(first), self._locate(second)
         if aspect != other:
             raise InputError(f"{first} is in {aspect} and {second} in {other}. Use one aspect.")
@@ -199,6 +353,19 @@ class GeneOntology:
         Two proteins score the best-match average: each term of one takes its best match among
         the terms of the other, these are averaged, and then so are the two directions.
 
+        Args:
+            names: Up to 25,000 proteins, by id, symbol or synonym.
+            aspect: "BP" (process), "MF" (function) or "CC" (component).
+            measure: "resnik", "lin" or "wang".
+
+        Returns:
+            A square table, with the names as its index and its columns.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> toy().go.similarity(["A", "B", "J"]).loc["A"].round(2).tolist()
+            [1.0, 1.0, 0.0]
+
         References:
             Resnik 1995, IJCAI; Lin 1998, ICML; Wang et al. 2007, Bioinformatics 23:1274.
         """
@@ -219,10 +386,29 @@ class GeneOntology:
         aspect: str = "BP",
         measure: str = "lin",
     ) -> np.ndarray:
-        """`similarity` for pairs of positions in `proteins`, in memory linear in the pairs."""
+        """Compute `similarity` for listed pairs only, in memory linear in their number.
+
+        Args:
+            proteins: Names, by id, symbol or synonym.
+            first, second: The two ends of each pair, as positions in `proteins`.
+            aspect: "BP" (process), "MF" (function) or "CC" (component).
+            measure: "resnik", "lin" or "wang".
+
+        Returns:
+            One similarity per pair; NaN where a protein has no term.
+
+        Example:
+            >>> from ppilib.datasets import toy
+            >>> toy().go.pair_similarity(["A", "B", "J"], [0, 0], [1, 2]).round(2).tolist()
+            [1.0, 0.0]
+        """
         genes = self._genes(proteins)
         a, b = np.asarray(first), np.asarray(second)
-        if a.ndim != 1 or a.shape != b.shape or not all(_within(x, len(genes)) for x in (a, b)):
+        if (
+            a.ndim != 1
+            or a.shape != b.shape
+            or not all(_are_positions(x, len(genes)) for x in (a, b))
+        ):
             raise InputError(
                 f"first and second must be equally long lists of positions from 0 to "
                 f"{len(genes) - 1}. For names, use similarity."
@@ -231,7 +417,7 @@ class GeneOntology:
         return listed_pairs(sets, a.astype(np.int32), b.astype(np.int32), measure)
 
     def __repr__(self) -> str:
-        terms, genes = len(self.ontology.ids), len(np.unique(self._resolved[0]))
+        terms, genes = len(self.ontology.ids), len(np.unique(self._usable[0]))
         return f"<GeneOntology: {terms:,} terms, {genes:,} annotated genes; {self.release}>"
 
     def _genes(self, proteins: Iterable[str]) -> np.ndarray:
@@ -250,7 +436,7 @@ class GeneOntology:
         )
 
     @cached_property
-    def _resolved(self) -> tuple[np.ndarray, np.ndarray, int]:
+    def _usable(self) -> tuple[np.ndarray, np.ndarray, int]:
         """The distinct usable (gene, live term) pairs, and the count of excluded annotations."""
         given, positions = self.annotations, self.ontology.positions
         genes, terms, evidence = given.rows.T
@@ -261,8 +447,8 @@ class GeneOntology:
         terms, genes = np.divmod(keys, len(given.symbols))
         return genes, terms, int(excluded.sum())
 
-    def _pairs(self, aspect: str | None) -> tuple[np.ndarray, np.ndarray]:
-        genes, terms, _ = self._resolved
+    def _gene_term_pairs(self, aspect: str | None) -> tuple[np.ndarray, np.ndarray]:
+        genes, terms, _ = self._usable
         if aspect is None:
             return genes, terms
         check_choice("aspect", aspect, ASPECTS)
@@ -272,7 +458,7 @@ class GeneOntology:
     def _aspect(self, aspect: str) -> _Aspect:
         check_choice("aspect", aspect, ASPECTS)
         if aspect not in self._aspects:
-            genes, terms = self._pairs(aspect)
+            genes, terms = self._gene_term_pairs(aspect)
             used, ancestry = self.ontology.ancestry(np.unique(terms).tolist())
             places = (genes.astype(np.int32), np.searchsorted(used, terms).astype(np.int32))
             shape = (len(self.annotations.symbols) + 1, len(used))
@@ -322,12 +508,12 @@ def name_list(proteins: Iterable[str]) -> list[str]:
     return list(proteins)
 
 
-def _within(positions: np.ndarray, count: int) -> bool:
+def _are_positions(positions: np.ndarray, count: int) -> bool:
     if not positions.size:
         return True
     return positions.dtype.kind in "iu" and positions.min() >= 0 and positions.max() < count
 
 
-def _sample(names: list[str]) -> str:
+def _examples(names: list[str]) -> str:
     """A few names from all over the list, since its start is often untypical."""
     return ", ".join(map(str, names[len(names) // 8 :: len(names) // 4 + 1]))

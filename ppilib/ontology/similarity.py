@@ -16,7 +16,8 @@ from ppilib._numerics.kernels import kernel
 from ppilib.progress import progress
 
 MEASURES = ("resnik", "lin", "wang")
-BLOCK = 64
+BLOCK = 64  # terms at a time: their table stays in the processor's cache
+STRIP = 32  # rows at a time where a matrix is walked both ways, for the same reason
 
 
 class TermSets(NamedTuple):
@@ -150,8 +151,7 @@ def _add_to_pairs(
 @kernel
 def _average_both_ways(sums: np.ndarray, counts: np.ndarray) -> None:
     """Turn sums of best matches into symmetric averages, in strips that stay in the cache."""
-
-    for strip in range(0, len(sums), 32):
+    for strip in range(0, len(sums), STRIP):
         for b in range(strip, len(sums)):
-            for a in range(strip, min(strip + 32, b + 1)):
+            for a in range(strip, min(strip + STRIP, b + 1)):
                 sums[a, b] = sums[b, a] = (sums[a, b] / counts[a] + sums[b, a] / counts[b]) / 2

@@ -12,7 +12,7 @@ from ppilib._numerics.statistics import log_overlap_chance
 from ppilib.errors import InputError
 from ppilib.network import Network, as_network
 
-MAX_PAIRS = 100_000_000
+MAX_PAIRS = 100_000_000  # Scoring more would outgrow a laptop's memory.
 
 
 @dataclass(frozen=True)
