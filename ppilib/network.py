@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ppilib.errors import InputError
+from ppilib.messages import counted
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -149,7 +150,7 @@ class Network:
 
     def __repr__(self) -> str:
         pairs = f"{self.n_pairs:,} {'weighted ' if self.is_weighted else ''}pairs"
-        baits = f", {len(self.baits):,} baits" if self.baits else ""
+        baits = f", {counted(len(self.baits), 'bait')}" if self.baits else ""
         return f"<Network: {len(self.proteins):,} proteins, {pairs}{baits}>"
 
 
@@ -157,6 +158,10 @@ def as_network(network: Network | nx.Graph) -> Network:
     """Take a Network as it is, and convert a networkx graph, whose nodes stay its names."""
     if isinstance(network, Network):
         return network
+    if isinstance(network, pd.DataFrame) and list(network) == ["protein_a", "protein_b", "score"]:
+        # As `socio_affinity` gives it: a pair that is rarer than chance is no interaction.
+        first, second, scores = (network[column] for column in network)
+        return Network.from_pairs(first, second, scores.clip(lower=0))
     if not hasattr(network, "edges"):
         raise InputError(
             f"Expected a Network or a networkx graph, not {type(network).__name__}. "

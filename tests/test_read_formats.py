@@ -24,7 +24,7 @@ def test_saint():
     assert pairs("saint_list.txt", max_fdr=0.01) == {"ARP2 ARP3": 1}
     assert pairs("saint_list.txt", min_score=0.7)["ARC35 ARP3"] == 0.7
     assert pairs("saint_list.txt", weight="AvgSpec") == {"ARP2 ARP3": 29, "ARC40 ARP2": 7.5}
-    assert "ARP2 P47117" in pairs("saint_list.txt", identifiers="accession")
+    assert "P32381 P47117" in pairs("saint_list.txt", identifiers="accession")
     assert "ARP2 P47117" in pairs("saint_list.txt", columns=("Bait", "Prey"))
     assert read_network(FILES / "saint_list.txt").baits == ("ARP2", "ARP3")
 
@@ -105,6 +105,8 @@ def test_biogrids_mitab(tmp_path):
 
 def test_sif(tmp_path):
     expected = {"ARP2 ARP3": 1, "ARC40 ARP2": 1, "ARC35 ARP3": 1}
+    assert pairs("network.sif", include="nonphysical") == expected
+    del expected["ARC35 ARP3"]  # Its relation is pd, protein-DNA.
     assert pairs("network.sif") == expected
     assert "LONE1" in read_network(FILES / "network.sif").proteins
     (tmp_path / "a.txt").write_text((FILES / "network.sif").read_text().replace("\t", " "))
@@ -155,7 +157,7 @@ REAL = {
         176_303,
         lambda r: (*re.findall(r"4932\.(\S+)", r[0]), int(r[0].split()[2]) / 1000),
     ),
-    "sif_galFiltered.sif": (358, lambda r: (r[0], r[2], 1)),
+    "sif_galFiltered.sif": (251, lambda r: r[1] == "pp" and (r[0], r[2], 1)),
     "mitab_intact_19696444_mitab27.txt": (
         3,
         lambda r: r[1].startswith("uniprotkb:") and (r[0][10:], r[1][10:], 1),

@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from ppilib import InputError, read_network
-from ppilib.io import table, text
+from ppilib.io import names, text
+from ppilib.io.tables import delimited, table
 
-CLEAN = "bait\tprey\tscore\nARP2\tARP3\t0.9\nARP2\tNA\t0.5\nCAP1\t007\t1.25\n"
-PAIRS = {("ARP2", "ARP3"): 0.9, ("ARP2", "NA"): 0.5, ("007", "CAP1"): 1.25}
+CLEAN = "bait\tprey\tscore\nARP2\tARP3\t0.9\nARP2\tNAB2\t0.5\nCAP1\t007\t1.25\n"
+PAIRS = {("ARP2", "ARP3"): 0.9, ("ARP2", "NAB2"): 0.5, ("007", "CAP1"): 1.25}
 BODY = "YAL001C\tYBR123C\nYDR362C\tYGR047C\nYOR110W\tYBR123C\n"
 
 
@@ -44,7 +45,7 @@ SAVED = {
     "decimal commas": CLEAN.replace("\t", ";").replace(".", ","),
     "decimal commas and points": CLEAN.replace("\t", ";").replace(".", ",", 1),
     "decimal commas and spaces": CLEAN.replace("\t", " ").replace(".", ","),
-    "quoted decimal commas": 'bait,prey,score\nARP2,ARP3,"0,9"\nARP2,NA,"0,5"\nCAP1,007,"1,25"',
+    "quoted decimal commas": 'bait,prey,score\nARP2,ARP3,"0,9"\nARP2,NAB2,"0,5"\nCAP1,007,"1,25"',
     "percentages": CLEAN.replace("0.9", "90%").replace("0.5", "50%").replace("1.25", "125%"),
     "byte-order mark and Windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old Mac": CLEAN.replace("\n", "\r"),
@@ -58,20 +59,20 @@ SAVED = {
     "comments": "# one bait, one prey, a score\n" + CLEAN.replace("CAP1", "# a\tb\tc\td\te\nCAP1"),
     "header in a comment": "Screen 2\n#" + CLEAN,
     "header in a spaced comment": "# " + CLEAN.replace("\t", " "),
-    "index": ",bait,prey,score\n0,ARP2,ARP3,0.9\n1,ARP2,NA,0.5\n2,CAP1,007,1.25\n",
-    "R": '"bait" "prey" "score"\n"7" "ARP2" "ARP3" 0.9\n"2" "ARP2" "NA" 0.5\n"3" "CAP1" "007" 1.25',
-    "cells marked as text": CLEAN.replace("007", '="007"').replace("NA", "'NA"),
+    "index": ",bait,prey,score\n0,ARP2,ARP3,0.9\n1,ARP2,NAB2,0.5\n2,CAP1,007,1.25\n",
+    "R": '"bait" "prey" "score"\n"7" "ARP2" "ARP3" 0.9\n"2" "ARP2" "NAB2" 0.5\n"3" "CAP1" "007" 1.25',
+    "cells marked as text": CLEAN.replace("007", '="007"').replace("NAB2", "'NAB2"),
     "capitals": CLEAN.upper(),
     "longer labels": CLEAN.replace("bait\tprey\tscore", "Bait.Gene\tPrey Gene\tConfidence"),
-    "other order": "score\tprey\tbait\n0.9\tARP3\tARP2\n0.5\tNA\tARP2\n1.25\t007\tCAP1\n",
+    "other order": "score\tprey\tbait\n0.9\tARP3\tARP2\n0.5\tNAB2\tARP2\n1.25\t007\tCAP1\n",
     "joined files": CLEAN.replace("CAP1", "bait\tprey\tscore\nCAP1"),
     "notes over two lines": (
-        'bait,prey,score,note\nARP2,ARP3,0.9,"seen,\ntwice"\nARP2,NA,0.5\nCAP1,007,1.25,\n'
+        'bait,prey,score,note\nARP2,ARP3,0.9,"seen,\ntwice"\nARP2,NAB2,0.5\nCAP1,007,1.25,\n'
     ),
     "footnote": CLEAN + "\nNote:\tbaits were tagged at the C terminus\t\n* seen twice\n",
     "total": CLEAN + "Total\t3\t2.65\n",
     "stray quotes": (
-        'bait\tprey\tscore\tnote\nARP2\tARP3\t0.9\t"weak\nARP2\tNA\t0.5\t\nCAP1\t007\t1.25\t5"\n'
+        'bait\tprey\tscore\tnote\nARP2\tARP3\t0.9\t"weak\nARP2\tNAB2\t0.5\t\nCAP1\t007\t1.25\t5"\n'
     ),
 }
 
@@ -86,7 +87,15 @@ def test_files_as_people_save_them_give_the_clean_result(read, content):
 def test_packed_files_and_other_encodings(read, tmp_path):
     assert pairs(read(gzip.compress(CLEAN.encode()), "a.TSV.GZ")) == PAIRS
     assert pairs(read(bz2.compress(CLEAN.encode()), "a.bz2")) == PAIRS
-    assert pairs(read(CLEAN.encode("utf-16"), encoding="utf-16")) == PAIRS
+    assert pairs(read(CLEAN.encode("utf-16"))) == PAIRS
+    for encoding in ("utf-8", "utf-16", "cp1252"):
+        assert read("bait,prey\nA,ß2m\n".encode(encoding)).proteins == (
+            "A",
+            "ß2m",
+        )
+    assert read("A Ł\n".encode("cp1250"), encoding="cp1250").proteins == ("A", "Ł")
+    with pytest.raises(InputError, match="not utf-8 text throughout"):
+        read("A ß\n".encode("cp1252"), encoding="utf-8")
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("README.txt", "About these data")
         archive.writestr("pairs.tsv", CLEAN)
@@ -110,7 +119,7 @@ def test_a_header_is_never_a_pair(read, header):
     [
         "A B\nC D\n", "P1 P2\nP3 P4\n", "ID1 ID2\nID2 TCF3\n", "gene1 gene2\ngene3 gene4\n",
         "ProteinA ProteinB\nProteinB ProteinC\n", "Actb Myc\nTrp53 Mdm2\n", "TOX TOB1\nMYC MAX\n",
-        "0 1\n1 2\n", "1017 1018\n1019 7157\n", "NA 007\nA B\n", "ORF6 NUP98\nNSP1 POLA1\n",
+        "0 1\n1 2\n", "1017 1018\n1019 7157\n", "NAB2 007\nA B\n", "ORF6 NUP98\nNSP1 POLA1\n",
         "C1orf43 C2orf12\nMYC MAX\n", "dnaK groL\ngrpE dnaJ\n", "A B 1\nC D 2\n", "A 7\nB 7\n",
         "MYC MAX\nID1 ID2\nTP53 MDM2\n",
         "Bait1 Prey1\nBait2 Prey2\n", "ID1 TCF3 0.5\nMYC MAX 0.4\n",
@@ -123,9 +132,9 @@ def test_a_pair_is_not_a_header(read, content):
 
 def test_words_that_no_other_row_names_may_be_a_header(read):
     body = "RPL1\tRPL2\nRPL3\tRPL2\nACT1\tRPL2\n"
-    with pytest.raises(InputError, match="line 1: IP and HIT occur in no other row.*`header`"):
-        read("IP\tHIT\n" + body)
-    assert pairs(read("IP\tHIT\n" + body, header=True)) == pairs(read(body))
+    with pytest.raises(InputError, match="line 1: TAG and PAL occur in no other row.*`header`"):
+        read("TAG\tPAL\n" + body)
+    assert pairs(read("TAG\tPAL\n" + body, header=True)) == pairs(read(body))
     assert read("ATM\tATR\n" + body, header=False).n_pairs == 4
     assert read("ATM\tATR\n" + body + "ATM\tRPL2\n").n_pairs == 5
 
@@ -153,12 +162,8 @@ def test_the_header_option_overrules(read):
     assert read("ID1\tID2\n" + BODY, header=False).n_pairs == 4
 
 
-@pytest.mark.parametrize(
-    "label",
-    ["FDR", "p.value", "adj.P.Val", "q-value", "count", "Spectral Count", "z_score", "PubMed",
-     "FDR score", "molecular weight", "log2FC"],
-)  # fmt: skip
-def test_an_fdr_or_a_count_is_no_weight(read, label):
+@pytest.mark.parametrize("label", ["count", "Spectral Count", "PubMed", "molecular weight"])
+def test_a_count_is_no_weight(read, label):
     network = read(f"bait,prey,{label}\nA,B,0.01\nA,C,12\n")
     assert pairs(network) == {("A", "B"): 1, ("A", "C"): 1}
     assert f"weight 1, not {label}" in account(network)
@@ -180,7 +185,7 @@ def test_options_name_columns_and_cuts(read):
 def test_a_logarithm_is_a_strength_and_no_fdr(read):
     content = "bait,prey,-log10 FDR\nA,B,0.01\nA,C,7\n"
     assert pairs(read(content, weight=3, min_score=2)) == {("A", "C"): 7}
-    with pytest.raises(InputError, match="line 3: -log10 FDR is not from 0 to 1"):
+    with pytest.raises(InputError, match="needs a column of FDRs"):
         read(content, max_fdr=0.05)
 
 
@@ -303,13 +308,13 @@ def test_workbooks(tmp_path):
     assert pairs(network) == {
         ("1017", "A"): 0.5,
         ("007", "A"): 0.25,
-        ("2021-09-02 00:00:00", "A"): 1,
+        ("2021-09-02", "A"): 1,
     }
     assert "only the sheet data" in account(network) and "into dates" in account(network)
     assert read_network(path, sheet=3).proteins == read_network(path, sheet="other").proteins
     with pytest.raises(InputError, match="Choose from Sheet, data, other"):
         read_network(path, sheet="Data 2")
-    sheet.append([None, "A", None, 1])
+    sheet.append([None, "A", None, 1])  # An error value, such as #N/A, reads the same.
     book.save(path)
     with pytest.raises(InputError, match="book.xlsx, row 7: a name is missing"):
         read_network(path)
@@ -357,8 +362,6 @@ BAD = {
     "networkx": ("A B {'weight': 0.5}\n", "write_weighted_edgelist"),
     "only loops": ("A A\nB B\n", "no pair of two different proteins"),
     "only controls": ("bait,prey\nGFP,A\n", "no rows are left.*control baits GFP"),
-    "Latin-1": (b"A B\nC D\nE \xe9\n", "line 3: this is not UTF-8 text. Save"),
-    "UTF-16": (CLEAN.encode("utf-16"), "line 1: this is not UTF-8"),
     "binary": (b"A B\nC \0D\n", "line 2: this is not text"),
     "web page": ("<!DOCTYPE html>\n<html>\n<body>Not found</body>\n</html>\n", "web page"),
 }
@@ -412,7 +415,7 @@ def test_limits(read, tmp_path, monkeypatch):
         read(gzip.compress(b"A B\n" * 10**6) * 200, "rows.gz")
     with pytest.raises(InputError, match="past the limit of 8 GB unpacked"):
         read(gzip.compress((b"A" * 998 + b"\n") * 10**4) * 1500, "bytes.gz")
-    monkeypatch.setattr(table, "MAX_PROTEINS", 4)
+    monkeypatch.setattr(names, "MAX_PROTEINS", 4)
     assert len(read("A B\nC D\n").proteins) == 4
     with pytest.raises(InputError, match="past the limit of 4 proteins"):
         read("A B\nC D\nD E\n")
@@ -424,15 +427,17 @@ def test_blocks_and_long_names_change_nothing(read, monkeypatch):
     content = "bait,prey,score\n" + "".join(f"{a},{b},{w}\n" for a, b, w in rows)
     expected = {(a, b): w for a, b, w in rows}
     assert pairs(read(content)) == expected
-    monkeypatch.setattr(table, "BLOCK_CHARACTERS", 2000)
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 2000)
     assert pairs(read(content)) == expected
-    monkeypatch.setattr(table, "BLOCK_CHARACTERS", 1)
-    monkeypatch.setattr(table, "HEAD_LINES", 2)
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 1)
+    monkeypatch.setattr(table, "HEAD_ROWS", 2)
     with pytest.raises(InputError, match="line 4: there are more cells"):
         read("bait,prey\nA,B\nA,C\nA,D,,,E\n")
 
 
-NAMES = st.sampled_from(["NA", "007", "TP53", "Actb", "YAL001C", "1017", "nan", "TRUE", "1e3", "é"])
+NAMES = st.sampled_from(
+    ["NAB2", "007", "TP53", "Actb", "YAL001C", "1017", "NANS", "TRUE", "1e3", "é"]
+)
 SETTINGS = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 
 

@@ -1,77 +1,116 @@
-"""The rules for protein names, which networks and references share."""
+"""The rules for protein names, which all readers share."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, filterfalse
-from typing import Any
 
 from ppilib.errors import check_choice
-from ppilib.io.cells import distinct, matching, relabel
-from ppilib.io.table import Table
+from ppilib.io.tables import Rows, Table
+from ppilib.io.tables.cells import distinct, matching, mostly, relabel
+from ppilib.io.tables.delimited import UNCLOSED
+from ppilib.io.tables.sources import WORKBOOKS
+from ppilib.io.text import ending
 from ppilib.messages import counted, first_few
 
+MAX_PROTEINS = 500_000
 IDENTIFIERS = ("symbol", "systematic", "accession", "entrez")
 ORF = r"Y[A-P][LR]\d{3}[WC](?:-[A-Z])?"
 ACCESSION = r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:-\d+)?"
+FASTA_HEADER = re.compile(rf">?(?:sp|tr)\|({ACCESSION})\|[^;]*")
 _MONTH = "(?:jan|feb|mar|mär|mrz|apr|sep|sept|oct|okt|nov|dec|dez)"
 DATE = (
     rf"\d\d?[-./ ]+{_MONTH}\.?(?:[-./ ]+\d+)?|{_MONTH}[/ -]\d\d"
     r"|\d{4}-\d\d-\d\d(?:[ T][\d:]+)?|\d\d?[./]\d\d?[./]\d{2,4}"
 )
-NO_NAME = r"-|N/A|#N/A|#[A-Z/0]+[!?]|;[; ]*"
-
-
-def read_mapping(mapping: Any) -> dict[str, str]:
-    """A translation of names, from a dictionary or the first two columns of a table."""
-    if mapping is None or isinstance(mapping, Mapping):
-        return {str(old): str(new) for old, new in (mapping or {}).items()}
-    table = Table(mapping)
-    table.settle(None)
-    columns = [at for at in range(table.width) if not table.header or table.header[at]]
-    if len(columns) < 2:
-        table.fail("a mapping needs two columns: the name to replace, then the new name.")
-    table.read({"old": columns[0], "new": columns[1]}, {})
-    pairs = zip(table.rows["old"][::-1], table.rows["new"][::-1], strict=True)
-    # UniProt lists a gene's synonyms behind its symbol. Of several rows, the first counts.
-    return {old: re.split("[; ]", new)[0] for old, new in pairs if old and new}
+NO_NAME = (
+    r"[-–—?.;|_ ]+|#[A-Z/0]+[!?]|(?i:#?n[/.]a\.?|#nv|<?na>?|nan|none|null|nil|unknown|missing"
+    r"|undefined|unmapped|unassigned|obsolete|deleted|not?[ _-]?(?:found|match|mapped|name|gene))"
+)
+# Three of those marks are also genes, which their company shows: the fly's nanchung and narrow
+# abdomen, among its numbered or lower-case genes, and influenza's neuraminidase.
+FLY_GENE, INFLUENZA_GENE = r"CG\d{4,5}|FBgn\d+|(?!nan?\n)[a-z]{1,5}", r"HA|NP|PB[12]|NS1|M[12]"
+LOOK_ALIKES = {"nan": FLY_GENE, "na": FLY_GENE, "NA": INFLUENZA_GENE}
+# A workbook's error values read as empty cells. More than this share are not such accidents.
+MAX_EMPTY_SHARE = 0.2
+# A mapping may join a gene's isoforms and old names, but not so many names, or such a share.
+MAX_MERGED, MAX_MERGED_SHARE = 50, 0.25
 
 
 def tidy_names(
-    table: Table, roles: Sequence[str], groups: str, mapping: Mapping[str, str]
-) -> dict[str, str]:
-    """Apply the rules for names to the columns `roles`, and give each name's new spelling."""
+    rows: Rows,
+    roles: Sequence[str],
+    groups: str = "first",
+    mapping: Mapping[str, str] | None = None,
+) -> Rows:
+    """Apply the rules for names to the columns `roles`."""
     check_choice("groups", groups, ("first", "drop", "keep"))
-    missing = table.having(roles, [""])
-    table.refuse(missing, "a name is missing. Fill it in, or remove that row.")
-    names = list(dict.fromkeys(chain(*(distinct(table.rows[role]) for role in roles))))
-    table.check_proteins(len(names))
-    if not "".join(names).isprintable():
-        broken = table.having(roles, [name for name in names if re.search("[\0-\x1f]", name)])
-        table.refuse(broken, "a name holds a tab, line break or control code. Check its quotes.")
-    if blanks := matching(NO_NAME, names):
-        table.drop(table.having(roles, blanks), f"with {first_few(blanks)} in place of a name")
-    current = _respelt(names, _first_names(table, roles, names, groups))
-    current = _respelt(current, _one_case(table, current))
-    current = _respelt(current, _translation(table, mapping, current))
-    renamed = {}
-    if current is not names:
-        renamed = dict(zip(names, current, strict=True))
-        for role in roles:
-            table.rows[role] = relabel(table.rows[role], lambda name: renamed.get(name, name))
-        current = list(dict.fromkeys(current))
-    if dates := matching(DATE, current, re.IGNORECASE):
-        table.account.append(
-            f"Kept names that a spreadsheet seems to have turned into dates: {first_few(dates)}. "
-            "Their genes cannot be told for certain; restore them with the option `mapping`."
+    names = _names(rows, roles)
+    check_count(rows, len(names))
+    _refuse_broken(rows, roles, names)
+    if any("|" in name or ";" in name for name in names):
+        rows = _ungrouped(rows, roles, groups)
+        names = _names(rows, roles)
+    marks = [mark for mark in missing_marks(names) if mark not in (mapping or ())]
+    if marks or "" in names:
+        why = f"with {first_few(marks) or 'an error or nothing'} in place of a name"
+        rows = rows.drop(rows.having(roles, [*marks, ""]), why)
+    if lower := _wrongly_lower(names):
+        rows = _renamed(rows, roles, {name: name.upper() for name in lower})
+        rows = rows.note(f"Put ORF names and accessions in capitals: {first_few(lower, 3)}.")
+    if mapping:
+        rows = translated(rows, roles, mapping)
+    return rows.note(*_doubts(_names(rows, roles) if marks or lower or mapping else names))
+
+
+def check_count(rows: Rows, n_proteins: int) -> None:
+    if n_proteins > MAX_PROTEINS:
+        rows.fail(f"past the limit of {MAX_PROTEINS:,} proteins. Keep one species or screen.")
+
+
+def missing_marks(names: Collection[str]) -> list[str]:
+    """Those of the names that only say that a name is missing."""
+
+    def is_gene(mark: str) -> bool:
+        return mark in LOOK_ALIKES and len(matching(LOOK_ALIKES[mark], names)) > 1
+
+    return sorted(filterfalse(is_gene, matching(NO_NAME, names)))
+
+
+def translated(rows: Rows, roles: Sequence[str], mapping: Mapping[str, str]) -> Rows:
+    """Replace the names that the mapping lists. It must list some, and keep them apart."""
+    names = _names(rows, roles)
+    caseless = {n.upper(): mapping[n] for n in matching(f"{ORF}|{ACCESSION}", mapping, re.I)}
+    found = {name: new for name in names if (new := mapping.get(name) or caseless.get(name))}
+    if not found:
+        rows.fail(
+            f"the mapping lists none of its names. They look like {first_few(names, 3)}; the "
+            f"mapping's first column like {first_few(mapping, 3)}. Put the names to replace first."
         )
-    if wordy := _holding(" ,", current):
-        table.account.append(f"Took text with spaces or commas as one name: {first_few(wordy, 3)}.")
-    if unsure := sorted({"NA", "NAN", "NaN", "nan", "None", "NULL"}.intersection(current)):
-        table.account.append(
-            f"Kept {first_few(unsure)} as a name, not as a mark for a missing one."
-        )
-    return renamed
+    # An isoform, or a label that holds the new name, is no other protein.
+    merged = {(re.sub(r"-\d+$", "", n), new) for n, new in found.items() if new not in n.upper()}
+    for new, count in Counter(new for _, new in merged).most_common(1):
+        if count > min(MAX_MERGED, max(2, MAX_MERGED_SHARE * len(names))):
+            rows.fail(
+                f"the mapping would merge {count:,} different names into {new!r}. Put the new "
+                "names in its second column, and leave a cell empty where there is none."
+            )
+    left = [name for name in names if name not in found]
+    return _renamed(rows, roles, found).note(
+        f"Translated {len(found):,} names into {len(set(found.values())):,}"
+        + (f", and left {first_few(left, 3)} as they are." if left else ".")
+    )
+
+
+def kind_of_names(table: Table, position: int) -> str:
+    """Which of IDENTIFIERS a column holds."""
+    cells, label = table.column(position), table.keys[position] if table.header else ""
+    if mostly(r"^\d+\b(?!-)", cells):
+        return "entrez"
+    if mostly(f"(?i)^{ORF}", cells) or re.search("orf|systematic|locus", label):
+        return "systematic"
+    is_accession = mostly(rf"\b{ACCESSION}\b|^(?:[NXY]P_|ENS|IPI)|_[A-Z]{{5}}$", cells)
+    return "accession" if is_accession or re.search("uniprot|accession", label) else "symbol"
 
 
 def case_twins(names: Sequence[str]) -> list[str]:
@@ -84,60 +123,65 @@ def case_twins(names: Sequence[str]) -> list[str]:
     return [f"Kept apart names that differ only by case: {first_few(twins, 6)}."]
 
 
-def _holding(marks: str, names: list[str]) -> list[str]:
-    """The names that hold one of these characters. Most often none does, which is seen quickly."""
-    present = set(filter("".join(names).__contains__, marks))
-    return [name for name in names if not present.isdisjoint(name)] if present else []
+def _names(rows: Rows, roles: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(distinct(rows[role]) for role in roles)))
 
 
-def _respelt(names: list[str], changes: Mapping[str, str]) -> list[str]:
-    return [changes.get(name, name) for name in names] if changes else names
+def _renamed(rows: Rows, roles: Sequence[str], changes: Mapping[str, str]) -> Rows:
+    return rows.assign(**{role: relabel(rows[role], lambda n: changes.get(n, n)) for role in roles})
 
 
-def _first_names(
-    table: Table, roles: Sequence[str], names: list[str], groups: str
-) -> dict[str, str]:
-    """Apply the rule for protein groups such as `A;B`."""
-    if grouped := [name for name in _holding(";", names) if name.strip("; ")]:
+def _refuse_broken(rows: Rows, roles: Sequence[str], names: list[str]) -> None:
+    if "" in names:
+        empty = rows.having(roles, [""])
+        if ending(rows.source.name) not in WORKBOOKS or empty.mean() > MAX_EMPTY_SHARE:
+            rows.refuse(empty, "a name is missing. Fill it in or remove that row.")
+    if not "".join(names).isprintable():
+        rows.refuse(rows.having(roles, [name for name in names if "\n" in name]), UNCLOSED)
+        broken = rows.having(roles, [name for name in names if re.search("[\0-\x1f]", name)])
+        rows.refuse(broken, "a name holds a tab or a control code. Check its quotes.")
+
+
+def _ungrouped(rows: Rows, roles: Sequence[str], groups: str) -> Rows:
+    """Apply the rule for protein groups, `A;B` or `A|B`. In a FASTA header, bars join no group."""
+    plain = {name: FASTA_HEADER.sub(r"\1", name) for name in _names(rows, roles)}
+    parts = {n: re.split(";" if n.startswith("gi|") else "[;|]", plain[n]) for n in plain}
+    if headers := [name for name in plain if plain[name] != name]:
+        rows = rows.note(f"Took the accession out of names such as {headers[0]}.")
+    if grouped := [n for n in plain if len(parts[n]) > 1 and any(map(str.strip, parts[n]))]:
         fate = {"first": "Took the first name of", "drop": "Left out", "keep": "Kept whole"}[groups]
-        table.account.append(
-            f"{fate} {counted(len(grouped), 'protein group')}, such as {grouped[0]} "
-            "(option `groups`)."
-        )
+        count = counted(len(grouped), "protein group")
+        rows = rows.note(f"{fate} {count}, such as {grouped[0]} (option `groups`).")
         if groups == "drop":
-            table.drop(table.having(roles, grouped), "with a protein group")
-    return {name: name.strip("; ").split(";")[0].strip() for name in grouped if groups == "first"}
+            rows = rows.drop(rows.having(roles, grouped), "with a protein group")
+    for name in grouped if groups == "first" else ():
+        members = [part.strip() for part in parts[name] if part.strip()]
+        plain[name] = next((m for m in members if not re.fullmatch(NO_NAME, m)), members[0])
+    return _renamed(rows, roles, plain)
 
 
-def _one_case(table: Table, names: list[str]) -> dict[str, str]:
-    """Yeast ORF names and UniProt accessions in capitals."""
+def _wrongly_lower(names: list[str]) -> list[str]:
+    """Yeast ORF names and UniProt accessions that are not in capitals."""
     lower = list(filterfalse(str.isupper, names))
     found = matching(rf"{ORF}|[OPQ]\d{{4,5}}(?:-\d+)?", lower, re.IGNORECASE)
     if unsure := matching(ACCESSION, lower, re.IGNORECASE):
         # A mouse gene such as P2ry12 has the form of an accession, so its company decides.
-        mostly = 2 * len(matching(ACCESSION, names, re.IGNORECASE)) >= len(names)
+        most_are = 2 * len(matching(ACCESSION, names, re.IGNORECASE)) >= len(names)
         present = set(names)
-        found += [name for name in unsure if mostly or name.upper() in present]
-    if found := list(dict.fromkeys(found)):
-        table.account.append(f"Put ORF names and accessions in capitals: {first_few(found, 3)}.")
-    return {name: name.upper() for name in found}
+        found += [name for name in unsure if most_are or name.upper() in present]
+    return list(dict.fromkeys(found))
 
 
-def _translation(table: Table, mapping: Mapping[str, str], names: list[str]) -> dict[str, str]:
-    if not mapping:
-        return {}
-    caseless = matching(f"{ORF}|{ACCESSION}", mapping, re.IGNORECASE)
-    capitals = {old.upper(): mapping[old] for old in caseless}
-    names = list(dict.fromkeys(names))
-    found = {name: new for name in names if (new := mapping.get(name) or capitals.get(name))}
-    if not found:
-        table.fail(
-            f"the mapping lists none of its names. They look like {first_few(names, 3)}; the "
-            f"mapping's first column like {first_few(mapping, 3)}. Put the names to replace first."
+def _doubts(names: list[str]) -> list[str]:
+    """Sentences on names that were kept, but that the user should look at."""
+    sentences = []
+    if dates := matching(DATE, names, re.IGNORECASE):
+        sentences.append(
+            f"Kept names that a spreadsheet seems to have turned into dates: {first_few(dates)}. "
+            "Their genes cannot be told for certain; restore them with the option `mapping`."
         )
-    left = [name for name in names if name not in found]
-    table.account.append(
-        f"Translated {len(found):,} names into {len(set(found.values())):,}"
-        + (f", and left {first_few(left, 3)} as they are." if left else ".")
-    )
-    return found
+    if wordy := [name for name in names if " " in name or "," in name]:
+        sentences.append(f"Took text with spaces or commas as one name: {first_few(wordy, 3)}.")
+    if genes := sorted(LOOK_ALIKES.keys() & names):
+        sentences.append(f"Kept {first_few(genes)} as a gene, not as a mark for a missing name.")
+    return sentences

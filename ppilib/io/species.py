@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
-from ppilib.io.cells import distinct, relabel, stack
-from ppilib.io.header import key
-from ppilib.io.table import ENDS, Table
+from ppilib.io.formats.base import ENDS
+from ppilib.io.tables import Rows, key
+from ppilib.io.tables.cells import distinct, relabel, stack
 from ppilib.messages import first_few
 
 SPECIES = {
@@ -24,59 +25,58 @@ SPECIES = {
 SPECIES_COLUMN = "organism|species|taxid|taxon|taxonid|taxonomyidentifier"
 
 
-def choose_for_pairs(table: Table, species: str | int | None) -> None:
+def choose_for_pairs(rows: Rows, species: str | int | None) -> Rows:
     """Keep the chosen species; or all, and tell apart their proteins of the same name."""
-    if not _several_left(table, [f"species_{end}" for end in ENDS], species):
-        return
-    rows = table.rows
-    ends = [rows[[end, f"species_{end}"]].set_axis(["name", "species"], axis=1) for end in ENDS]
+    rows, several = _chosen(rows, [f"species_{end}" for end in ENDS], species)
+    if not several:
+        return rows
+    ends = [pd.DataFrame({"name": rows[end], "species": rows[f"species_{end}"]}) for end in ENDS]
     proteins = stack(ends).drop_duplicates().astype(str).query("species != '' and name != '-'")
     counts = proteins["species"].value_counts()
+    present = first_few([f"{name} ({count:,})" for name, count in counts.items()])
+    rows = rows.note(f"Kept proteins of several species: {present} (option `species`).")
     by_rank = proteins.sort_values("species", key=lambda s: s.map(counts.rank(method="first")))
     clashes = by_rank[by_rank.duplicated("name", keep="last")]
-    for end in ENDS if len(clashes) else ():
+    if clashes.empty:
+        return rows
+    for end in ENDS:
         tagged = rows[end].astype(str) + "@" + rows[f"species_{end}"].astype(str)
         clashing = tagged.isin(clashes["name"] + "@" + clashes["species"])
-        rows[end] = tagged.where(clashing, rows[end].astype(str)).astype("category")
-    present = first_few([f"{name} ({count:,})" for name, count in counts.items()])
-    table.account.append(f"Kept proteins of several species: {present} (option `species`).")
-    if len(clashes):
-        table.account.append("A name that two species share has @species added in the rarer.")
+        rows = rows.assign(
+            **{end: tagged.where(clashing, rows[end].astype(str)).astype("category")}
+        )
+    return rows.note("A name that two species share has @species added in the rarer.")
 
 
-def choose_for_complexes(table: Table, species: str | int | None) -> None:
+def choose_for_complexes(rows: Rows, species: str | int | None) -> Rows:
     """Keep the chosen species. Several are pooled only if "all" is chosen."""
-    if not _several_left(table, ["species"], species):
-        return
-    counts = table.rows.drop_duplicates(["complex", "species"])["species"].value_counts()
-    present = first_few(
-        [f"{name} ({count:,})" for name, count in counts.items() if count and name], 12
-    )
+    rows, several = _chosen(rows, ["species"], species)
+    if not several:
+        return rows
+    counts = rows.frame.drop_duplicates(["complex", "species"])["species"].value_counts()
+    present = first_few([f"{name} ({n:,})" for name, n in counts.items() if n and name], 12)
     if species is None:
-        table.fail(
+        rows.fail(
             f"it holds complexes of several species: {present}. "
             "Choose one with the option `species`, or pool them with all."
         )
-    table.account.append(f"Pooled the complexes of {present}.")
+    return rows.note(f"Pooled the complexes of {present}.")
 
 
-def _several_left(table: Table, roles: Sequence[str], species: str | int | None) -> bool:
-    """Keep the rows in which all the columns `roles` name the species, if one is chosen."""
+def _chosen(rows: Rows, roles: Sequence[str], species: str | int | None) -> tuple[Rows, bool]:
+    """The rows that are wholly of the species, if one is chosen, and whether several are left."""
     wanted = None if species in (None, "all") else _spelling(species)
-    if not set(roles) <= set(table.rows):
-        if wanted:
-            table.account.append("No species is named in it, so `species` has no effect.")
-        return False
-    for role in roles:
-        table.rows[role] = relabel(table.rows[role], _spelling)
-    present = sorted({name for role in roles for name in distinct(table.rows[role])} - {""})
+    if not all(role in rows for role in roles):
+        no_effect = "No species is named in it, so `species` has no effect."
+        return rows.note(no_effect) if wanted else rows, False
+    rows = rows.assign(**{role: relabel(rows[role], _spelling) for role in roles})
+    present = sorted({name for role in roles for name in distinct(rows[role])} - {""})
     if wanted is None:
-        return len(present) > 1
+        return rows, len(present) > 1
     if wanted not in present:
-        table.fail(f"no row is of the species {species}. Choose from {first_few(present, 20)}.")
-    others = np.logical_or.reduce([table.rows[role] != wanted for role in roles])
-    table.drop(others, f"not wholly of the species {wanted} (option `species`)")
-    return False
+        rows.fail(f"no row is of the species {species}. Choose from {first_few(present, 20)}.")
+    others = np.logical_or.reduce([rows[role] != wanted for role in roles])
+    return rows.drop(others, f"not wholly of the species {wanted} (option `species`)"), False
 
 
 def _spelling(species: object) -> str:

@@ -47,9 +47,18 @@ def ending(path: FilePath) -> str:
     return name.with_suffix("").suffix if name.suffix in UNPACKERS else name.suffix
 
 
+def is_file_name(text: str) -> bool:
+    """Whether text names a file and not a protein, even if there is no such file."""
+    endings = (".txt", ".tsv", ".csv", ".tab", ".dat", ".list", ".xlsx", ".xls", ".ods", *UNPACKERS)
+    is_path = text.lower().endswith(endings) or text.startswith(("/", "~", "./", "../"))
+    return is_path or os.path.isfile(text)  # noqa: PTH113 (`Path.is_file` fails on a long text.)
+
+
 def files_among(*sources: object) -> tuple[Path, ...]:
     """Those of a reader's sources that are files."""
-    return tuple(Path(s).absolute() for s in sources if isinstance(s, str | os.PathLike))
+    return tuple(
+        Path(s).expanduser().absolute() for s in sources if isinstance(s, str | os.PathLike)
+    )
 
 
 @contextmanager

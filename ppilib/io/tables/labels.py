@@ -28,6 +28,9 @@ MEASURES = {
         "|w|prob|conf|pint|avgp|dice"
     ),
 }
+# The cells of a column of yes and no, in lower case.
+FLAGS = dict.fromkeys(("true", "yes", "y", "+", "1"), True)
+FLAGS |= dict.fromkeys(("false", "no", "n", "-", "0"), False)
 
 
 def key(label: object) -> str:

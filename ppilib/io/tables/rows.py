@@ -46,6 +46,9 @@ class Rows:
     def assign(self, **columns: Any) -> Self:
         return replace(self, frame=self.frame.assign(**columns))
 
+    def labelled(self, **labels: str) -> Self:
+        return replace(self, labels={**self.labels, **labels})
+
     def drop(self, unwanted: Any, why: str) -> Self:
         """Drop rows and say why. Nothing left is an error."""
         if not (count := int(unwanted.sum())):
@@ -60,8 +63,8 @@ class Rows:
         """Which rows have one of `values` in any of the columns `roles`."""
         return np.logical_or.reduce([self.frame[role].isin(values) for role in roles])
 
-    def numbers(self, role: str, *, optional: bool = False) -> pd.Series:
-        """A column as finite numbers, or NaN where `optional` ones are missing.
+    def numbers(self, role: str, *, optional: bool = False, infinite: bool = False) -> pd.Series:
+        """A column as numbers, which must be there unless `optional`, and finite unless `infinite`.
 
         Decimal commas and percentages are understood.
         """
@@ -69,7 +72,7 @@ class Rows:
         if not is_any_real_numeric_dtype(values):
             values = self._parsed(as_categories(values), label)
         values = values.astype(float)
-        faulty = np.isinf(values) if optional else ~np.isfinite(values)
+        faulty = (np.isinf(values) & (not infinite)) | (np.isnan(values) & (not optional))
         for line, value in values[faulty].items():
             found = "empty or NA" if np.isnan(value) else f"'{value}', not a finite number"
             self.fail(f"{label} is {found}. Correct or remove that row.", line)

@@ -39,6 +39,11 @@ class Table:
     def name(self) -> str:
         return self.source.name
 
+    @property
+    def file_name(self) -> str:
+        """The name without its folder, for accounts, which get passed on."""
+        return Path(self.name).name
+
     @cached_property
     def body(self) -> headers.Head:
         """The first rows that are no comments."""
@@ -124,7 +129,7 @@ class Table:
         frame = frame[~blank] if blank.any() else frame
         if n_comments:
             notes.append(f"Skipped {counted(n_comments, self.source.unit)} starting with #.")
-        read = f"Read {counted(len(frame), 'row')} from {Path(self.name).name}."
+        read = f"Read {counted(len(frame), 'row')} from {self.file_name}."
         labels = {role: self.label(at) for role, at in {**text, **numbers}.items()}
         rows = Rows(frame, self.source, labels, (read, *self.source.account, *notes))
         if not self.header:
