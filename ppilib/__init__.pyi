@@ -37,8 +37,8 @@ from .network import Network as Network
 from .ontology.enrichment import best_terms as best_terms
 from .ontology.enrichment import enrichment as enrichment
 from .ontology.gene_ontology import GeneOntology as GeneOntology
-from .quality import check_experiment as check_experiment
 from .ontology.resolver import merge_synonyms as merge_synonyms
+from .quality import check_experiment as check_experiment
 from .report import label_complexes as label_complexes
 from .report import write_report as write_report
 from .scoring.copurification import dice as dice

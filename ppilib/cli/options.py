@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
@@ -25,19 +24,20 @@ TABLE: dict[str, Option] = {
     "header": {"type": bool, "metavar": "yes|no", "help": "Whether the table has a header."},
     "separator": {"metavar": "TEXT", "help": "What stands between columns."},
     "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
-    "encoding": {"metavar": "NAME", "help": "Such as latin-1 or utf-16.  [default: UTF-8]"},
+    "encoding": {"metavar": "NAME", "help": "If it is not UTF-8, UTF-16 or Windows-1252."},
 }
 NETWORK: dict[str, Option] = {
     "kind": {"metavar": "AP-MS|undirected", "help": "Whether pairs are bait and prey."},
     "columns": {"nargs": 2, "metavar": "BAIT PREY", "help": "The proteins, by header or number."},
     "weight": {"metavar": "COLUMN", "help": "The column of scores, or 'none'."},
     "purification": {"metavar": "COLUMN", "help": "The column that tells purifications apart."},
+    "condition": {"metavar": "NAME", "help": "Keep this condition or cell line."},
     "min_score": {"type": float, "help": "Keep rows that score at least this."},
     "max_fdr": {"type": float, "help": "Keep rows with at most this FDR."},
     "controls": {"metavar": "A,B|FILE|none", "multiple": True, "help": "The control baits."},
     "contaminants": {"metavar": "A,B|FILE", "multiple": True, "help": "Proteins to leave out."},
     "include": {
-        "type": click.Choice(["genetic", "negative"]),
+        "type": click.Choice(["genetic", "nonphysical", "negative"]),
         "multiple": True,
         "help": "Keep these interactions too.",
     },
@@ -45,7 +45,7 @@ NETWORK: dict[str, Option] = {
 }
 COMPLEXES: dict[str, Option] = {
     "layout": {
-        "type": click.Choice(["lines", "named", "gmt", "membership"]),
+        "type": click.Choice(["lines", "named", "columns", "gmt", "membership"]),
         "help": "How the file lists complexes.",
     },
     "columns": {"nargs": 2, "metavar": "COMPLEX PROTEIN", "help": "By header or number."},
@@ -76,15 +76,16 @@ def read(
     known: Mapping[str, Option],
     given: Mapping[str, Any],
     prefix: str = "",
+    **others: Any,
 ) -> Any:
     """Call a reader with the flags that were given. Its messages then name flags, not options."""
     options = {name: given[prefix + name] for name in known if prefix + name in given}
     for name in options.keys() & {"controls", "contaminants"}:
-        options[name] = [protein for value in options[name] for protein in _names(value)]
+        options[name] = [entry for value in options[name] for entry in _entries(value)]
     if prefix and "species" in given:
         options.setdefault("species", given["species"])
     with naming_flags(known, prefix) as with_flags:
-        result = reader(*files, **options)
+        result = reader(*files, **options, **others)
     return replace(result, account=tuple(map(with_flags, result.account)))
 
 
@@ -113,17 +114,12 @@ def _flag(name: str) -> str:
 
 
 def _is_file(value: str) -> bool:
-    """Also true of a mistyped file name, which must not pass for the name of a protein."""
-    return value.lower().endswith((".txt", ".tsv", ".csv")) or (
-        "," not in value and Path(value).is_file()
-    )
+    from ppilib.io.text import is_file_name
+
+    return is_file_name(value)
 
 
-def _names(value: str) -> list[str]:
-    from ppilib.io.text import open_text
-
-    if _is_file(value):
-        with open_text(value) as text:
-            value = text.read()
-    names = [name.strip(' "') for name in re.split("[,\t\n]", value)]
+def _entries(value: str) -> list[str]:
+    """A file, which the reader opens, or names with commas between them."""
+    names = [value] if _is_file(value) else [name.strip() for name in value.split(",")]
     return [] if value.lower() == "none" else [name for name in names if name]
