@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ppilib._numerics.statistics import moments
 from ppilib.measurements import Measurements
@@ -88,15 +89,22 @@ def _background(measured: Measurements, runs: tuple[int, ...], unseen: np.ndarra
     usual = np.where(2 * seen > len(runs), mean, np.nan)
     loadings = _loadings(logs, usual)
     logs -= loadings - loadings.mean()
-    stands_in = not measured.design["control"].iloc[runs[0]]
-    partners = np.zeros_like(logs, bool)
-    if stands_in:
-        filled = np.fmax(logs, unseen[:, None])
-        common = np.quantile(filled, STAND_IN_QUANTILE, axis=1, method="lower", keepdims=True)
-        partners = filled > common + STAND_IN_STEP
-        logs[partners] = np.nan
+    design = measured.design.iloc[list(runs)]
+    stands_in = not design["control"].any()
+    partners = _partners(logs, unseen, design) if stands_in else np.zeros_like(logs, bool)
+    logs[partners] = np.nan
     side = _side(logs, unseen, measured.is_counts, partners)
     return Background(logs, side, np.nansum(logs, axis=1), usual, loadings, unseen, stands_in)
+
+
+def _partners(logs: np.ndarray, unseen: np.ndarray, design: pd.DataFrame) -> np.ndarray:
+    """Where a stand-in has pulled a protein down, in most of its runs. That is no background."""
+    filled = np.fmax(logs, unseen[:, None])
+    common = np.quantile(filled, STAND_IN_QUANTILE, axis=1, method="lower", keepdims=True)
+    high = filled > common + STAND_IN_STEP
+    for runs in design.groupby(["bait", "condition"]).indices.values():
+        high[:, runs] = high[:, runs].mean(axis=1, keepdims=True) > 0.5
+    return high
 
 
 def _contrast(measured: Measurements, block: Block, background: Background) -> Contrast:
