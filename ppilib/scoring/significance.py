@@ -55,7 +55,8 @@ def _test_amounts(contrast: Contrast, is_counts: bool) -> np.ndarray:
         variance, freedom = moderated_variances(bait.squares + control.squares, freedom)
         if np.isnan(variance).all():
             variance[:], freedom[:] = ASSUMED_VARIANCE, np.inf
-    error = np.sqrt(variance * (1 / bait.n + 1 / np.where(control.n, control.n, n_controls)))
+    # A control that missed an intensity shows that it is low, which is worth half a measurement.
+    error = np.sqrt(variance * (1 / bait.n + 2 / (control.n + n_controls)))
     reduced = bait.mean - contrast.loading - MARGIN
     above = np.flatnonzero(reduced > control.mean)
     t = (reduced - control.mean)[above] / error[above]
