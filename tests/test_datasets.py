@@ -102,6 +102,12 @@ def test_a_damaged_cache_is_mended(server):
     assert datasets.fetch("pairs.txt").read_bytes() == PAIRS
 
 
+def test_a_cache_that_cannot_be_written_names_its_remedy(server, tmp_path):
+    (tmp_path / "cache").write_text("a file in the folder's place")
+    with pytest.raises(InputError, match="Cannot write .*pairs.txt.*PPILIB_CACHE"):
+        datasets.fetch("pairs.txt")
+
+
 def test_a_room_without_internet(server, tmp_path, monkeypatch):
     room = tmp_path / "room"
     assert "pairs.txt, not downloaded" in CliRunner().invoke(main, ["data", "list"]).output

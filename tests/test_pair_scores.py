@@ -68,3 +68,11 @@ def test_a_purification_of_everything_is_refused():
     table = pd.DataFrame({"bait": "A", "prey": [f"p{i}" for i in range(15_000)]})
     with pytest.raises(InputError, match="Filter the preys"):
         ppilib.dice(Network.from_purifications(table))
+
+
+def test_socio_affinities_can_be_clustered():
+    scores = ppilib.socio_affinity(datasets.simulate(120).network)
+    assert (scores["score"] < 0).any()
+    expected = list(ppilib.mcl(Network.from_pairs(*scores[scores["score"] > 0].to_numpy().T)))
+    assert len(expected) > 5
+    assert list(ppilib.mcl(scores)) == list(ppilib.mcl(ppilib.read_network(scores))) == expected

@@ -128,8 +128,8 @@ def test_names_stay_text_in_a_workbook(tmp_path):
 def test_a_workbook_never_cuts_a_result_short(tmp_path, monkeypatch):
     monkeypatch.setattr(writers, "CELL_CHARACTERS", 6)
     write_complexes([set("AB"), set("ABC")], tmp_path / "out.xlsx")
-    members = pd.read_excel(tmp_path / "out.xlsx", "complexes", engine="calamine")["members"]
-    assert members.tolist() == ["A, B", "see 'members'"]
+    members = openpyxl.load_workbook(tmp_path / "out.xlsx")["complexes"]["E"][1:]
+    assert [cell.value for cell in members] == ["A, B", "see 'members'"]
     monkeypatch.setattr(table_writer, "SHEET_ROWS", 5)
     with pytest.raises(InputError, match="holds 5 rows, not 6"):
         write_complexes(FOUND, tmp_path / "out.xlsx")
@@ -323,3 +323,11 @@ def test_a_refused_table_changes_nothing(tmp_path):
         with pytest.raises(InputError, match=message):
             ppilib.write_table(table, tmp_path / name, inputs=[source])
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
+
+
+@pytest.mark.parametrize("ending", [".tsv", ".csv", ".txt", ".gmt", ".xlsx"])
+def test_an_empty_result_scores_zero(tmp_path, command, ending):
+    write_complexes([], found := tmp_path / f"out{ending}")
+    (known := tmp_path / "known.txt").write_text("A\tB\tC\nC\tD\tE\n")
+    (pairs := tmp_path / "pairs.txt").write_text("A\tB\nB\tC\nC\tD\nD\tE\n")
+    assert "matching_f\t0\n" in command("evaluate", found, known, "--network", pairs).stdout

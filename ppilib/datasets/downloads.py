@@ -91,9 +91,15 @@ def _intact(path: Path, entry: dict[str, Any]) -> bool:
 def copy_to(source: Path, target: Path) -> Path:
     """Copy a file whole or not at all, and give its new path."""
     if source.resolve() != target.resolve():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with atomic(target) as draft:
-            shutil.copyfile(source, draft)
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with atomic(target) as draft:
+                shutil.copyfile(source, draft)
+        except (OSError, InputError) as error:
+            raise InputError(
+                f"Cannot write {target}. Choose a folder that is writable and has room; "
+                "PPILIB_CACHE sets the one for downloads."
+            ) from error
     return target
 
 
