@@ -20,7 +20,6 @@ dependencies:
   - networkx
   - numba
   - numpy>=2
-  - openpyxl
   - pandas>=3
   - papermill
   - platformdirs
@@ -36,4 +35,5 @@ dependencies:
   - pip:
       # conda-forge's goatools is too old: its similarities use the wrong common ancestor.
       - goatools>=1.6.9
+      - xlsxwriter>=3.3.8
       - --editable .

@@ -116,10 +116,12 @@ def test_workbook(tmp_path):
 
 
 def test_names_stay_text_in_a_workbook(tmp_path):
-    found = Complexes.from_sets([AWKWARD, ["#N/A"]], names=["=2+2", "-3"], method="=3+3")
+    found = Complexes.from_sets(
+        [AWKWARD, ["#N/A", "<r>&</r>"]], names=["=2+2", "-3"], method="=3+3"
+    )
     write_complexes(found, tmp_path / "out.xlsx")
     cells = openpyxl.load_workbook(tmp_path / "out.xlsx")["members"]["B"][1:]
-    assert [cell.value for cell in cells] == [*sorted(AWKWARD), "#N/A"]
+    assert [cell.value for cell in cells] == [*sorted(AWKWARD), "#N/A", "<r>&</r>"]
     assert {(cell.data_type, cell.number_format) for cell in cells} == {("s", "@")}
     with zipfile.ZipFile(tmp_path / "out.xlsx") as archive:
         assert not [part for part in archive.namelist() if b"<f>" in archive.read(part)]

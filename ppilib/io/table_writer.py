@@ -97,9 +97,7 @@ def write_workbook(
     path: Path, sheets: Mapping[str, pd.DataFrame], record: Mapping[str, Any] | None
 ) -> None:
     """One sheet per table, with a frozen header and filters, and the record as the sheet `run`."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
+    from xlsxwriter import Workbook
 
     if record is not None:
         settings = _flatten(json.loads(as_json(record)))
@@ -108,27 +106,29 @@ def write_workbook(
     for title, table in sheets.items():
         _check_fits(table, max(lengths[title], default=0))
 
-    def cell(sheet: Any, value: Any) -> Any:
-        if pd.api.types.is_number(value) and math.isfinite(value) or pd.api.types.is_bool(value):
-            return value
-        if pd.isna(value) is True:
-            return None
-        text = WriteOnlyCell(sheet, CONTROL_CHARACTER.sub(" ", str(value)))
-        text.data_type, text.number_format = "s", "@"  # Never a formula or a date, even if edited.
-        return text
-
-    book = Workbook(write_only=True)
     narrowest, widest = COLUMN_WIDTHS
-    for title, table in sheets.items():
-        sheet = book.create_sheet(title)
-        sheet.freeze_panes = "A2"
-        sheet.auto_filter.ref = f"A1:{get_column_letter(table.shape[1] or 1)}{len(table) + 1}"
-        for position, length in enumerate(lengths[title], 1):
-            width = min(max(length + 4, narrowest), widest)  # The filter's button takes 4.
-            sheet.column_dimensions[get_column_letter(position)].width = width
-        for row in progress([table.columns, *table.itertuples(index=False)], f"writing {title}"):
-            sheet.append([cell(sheet, value) for value in row])
-    book.save(path)
+    with path.open("wb") as file, Workbook(file, {"constant_memory": True}) as book:
+        as_text = book.add_format({"num_format": "@"})  # Never a formula or a date, even if edited.
+        for title, table in sheets.items():
+            sheet = book.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(table), max(table.shape[1] - 1, 0))
+            for column, length in enumerate(lengths[title]):
+                width = min(max(length + 4, narrowest), widest)  # The filter's button takes 4.
+                sheet.set_column(column, column, width)
+            rows = [table.columns, *table.itertuples(index=False)]
+            for row, values in enumerate(progress(rows, f"writing {title}")):
+                for column, value in enumerate(values):
+                    _write_cell(sheet, row, column, value, as_text)
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: Any, as_text: Any) -> None:
+    if pd.api.types.is_bool(value):
+        sheet.write_boolean(row, column, value)
+    elif pd.api.types.is_number(value) and math.isfinite(value):
+        sheet.write_number(row, column, value)
+    elif pd.isna(value) is not True:
+        sheet.write_string(row, column, CONTROL_CHARACTER.sub(" ", str(value)), as_text)
 
 
 def _longest_texts(table: pd.DataFrame) -> list[int]:

@@ -33,5 +33,5 @@ def run() -> Iterator[Row]:
         yield Row("GraphML of 1.2 million pairs", graphml(random_network(1_200_000), path))
         table, path = small.to_frame().head(30_000), Path(folder, "out.xlsx")
         ours = best_of(lambda: ppilib.write_table(table, path), 1)
-        theirs = best_of(lambda: table.to_excel(path, index=False, engine="openpyxl"), 1)
-        yield Row("Workbook of 30,000 rows", ours, "pandas with openpyxl", theirs)
+        theirs = best_of(lambda: table.to_excel(path, index=False, engine="xlsxwriter"), 1)
+        yield Row("Workbook of 30,000 rows", ours, "pandas with XlsxWriter", theirs)
