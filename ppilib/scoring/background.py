@@ -58,7 +58,6 @@ class Contrast(NamedTuple):
     seen_total: np.ndarray  # Each prey's log amounts in the bait's runs, summed.
     background: Background
     loading: float  # How much of the difference in background is put down to loading.
-    richer: bool  # Whether the pull-down holds more background than loading can explain.
 
     @property
     def log2_fold_change(self) -> np.ndarray:
@@ -114,15 +113,13 @@ def _contrast(measured: Measurements, block: Block, background: Background) -> C
     n, m = len(ours), len(theirs)
     variance = (n * ours.var() + m * theirs.var()) / max(n + m - 2, 1)
     most = max(USUAL_LOADING, LOADING_ERRORS * np.sqrt(variance * (1 / n + 1 / m)))
-    difference = ours.mean() - theirs.mean()
     return Contrast(
         block,
         _side(logs, background.unseen[block.preys], measured.is_counts),
         background.side.of(block.preys),
         np.nansum(logs, axis=1),
         background,
-        loading=np.clip(difference, -most, most),
-        richer=difference > most,
+        loading=np.clip(ours.mean() - theirs.mean(), -most, most),
     )
 
 

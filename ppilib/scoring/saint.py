@@ -16,6 +16,8 @@ from ppilib.measurements import Measurements
 from ppilib.scoring.background import log_of_seen
 from ppilib.scoring.blocks import MAX_FDR, Block, by_controls, empty_columns
 
+# A pair is left out of its own BFDR, so the best pair has 0 even if its AvgP prints as 0.00.
+MIN_CHANCE = 0.005
 # Fitting the prior: the most rounds, the gain in likelihood that ends it, and its bound.
 ROUNDS, TOLERANCE, MAX_LOG_ODDS = 15, 0.001, 15
 # Counts: the least mean of a background, and the dispersion where none is measured.
@@ -63,9 +65,7 @@ def saint(
         prior = _prior_log_odds(evidence, [one.preys != one.bait_row for one in served])
         for block, cells in zip(served, evidence, strict=True):
             chances = expit(prior + cells.log_ratio) * cells.possible
-            if top_replicates < len(block.runs):
-                chances = np.sort(chances, axis=1)[:, -top_replicates:]
-            columns["score"][block.rows] = chances.mean(axis=1)
+            columns["score"][block.rows] = np.sort(chances)[:, -top_replicates:].mean(axis=1)
             columns["log_odds"][block.rows] = prior + cells.log_ratio.min(axis=1)
             if measured.is_counts:
                 columns["log2_fold_change"][block.rows] = cells.log2_fold_change
@@ -74,7 +74,7 @@ def saint(
         columns["fdr"][rows] = _bayesian_fdr(columns["score"][rows])
     # Users cut the printed BFDR, so the same decimals give the same list.
     columns["fdr"] = columns["fdr"].round(2 if measured.is_counts else 3)
-    return columns | {"hit": (columns["fdr"] <= MAX_FDR) & (columns["score"] > 0)}
+    return columns | {"hit": (columns["fdr"] <= MAX_FDR) & (columns["score"] >= MIN_CHANCE)}
 
 
 def _without_bait(values: np.ndarray, block: Block) -> np.ndarray:

@@ -17,8 +17,9 @@ PEAK_COUNT = 3
 WELL_COUNTED, MIN_FREEDOM, PRIOR_FREEDOM = 4, 10, 20
 # Twice the loading multiplies the odds of seeing a faint protein by about this.
 ODDS_PER_DOUBLING = 4.0
-# A number of chance cases is doubled where it was counted above a cut that the data chose.
-CAUTION = 2
+# Decoys are few and the test of amounts makes false hits too, so each decoy counts this many
+# times: more where the data choose a cut. Lower values broke the FDR on simulated tables.
+CAUTION, CAUTION_FOR_ALL = 3, 2
 
 
 def p_values(contrast: Contrast, is_counts: bool) -> np.ndarray:
@@ -31,11 +32,15 @@ def p_values(contrast: Contrast, is_counts: bool) -> np.ndarray:
         preys = np.flatnonzero(never_in_controls & (contrast.bait.seen == seen))
         if not len(preys):
             continue
-        by_chance = _absences_by_chance(contrast, preys, seen)
-        if seen == n_runs:  # Taking them all chooses no cut.
-            by_chance = np.minimum(CAUTION * by_chance, by_chance.max())
-        else:  # The patterns with gaps share one allowance.
-            by_chance *= CAUTION * n_runs
+        decoys, assumed = _decoys(contrast, preys, seen)
+        by_chance = CAUTION * (decoys + assumed) * _per_decoy(contrast, seen, contrast.loading)
+        if seen < n_runs:  # The patterns with gaps share one allowance.
+            by_chance *= n_runs
+        else:  # If chance explains few of them all, they all stand, however rich the runs are.
+            in_all = CAUTION_FOR_ALL * decoys.max() + assumed.max()
+            by_chance = np.minimum(
+                by_chance, in_all * _per_decoy(contrast, seen, min(contrast.loading, 0))
+            )
         # So many expected among all tests is what Benjamini and Hochberg make of a P value.
         chance = np.minimum(by_chance / len(p), 1)
         # Absence is enough against real controls, if every one of several runs saw the prey.
@@ -88,28 +93,31 @@ def _count_variances(contrast: Contrast, freedom: np.ndarray) -> np.ndarray:
     return np.maximum(own, poisson((bait.mean + control.mean) / 2) + typical * in_background)
 
 
-def _absences_by_chance(contrast: Contrast, preys: np.ndarray, seen: int) -> np.ndarray:
-    """How many proteins, as abundant as each prey or more, chance would keep out of all controls.
+def _decoys(contrast: Contrast, preys: np.ndarray, seen: int) -> tuple[np.ndarray, np.ndarray]:
+    """For preys seen in `seen` runs, all the bait's: how many decoys are at least as abundant.
 
-    The preys were seen in `seen` runs, all of them the bait's. The decoys were seen in as many,
-    some of them controls. Chance picks any runs alike, so the decoys tell how often it picks
-    only the bait's: for 3 runs and 3 controls, once for every 19 decoys.
+    A decoy was seen in as many runs, some of them controls. Since the next decoy may just have
+    been missed, one more is assumed. Above the most abundant one it fades: each control's
+    chance of missing a protein is taken to halve as the amount doubles.
     """
     block, background = contrast.block, contrast.background
-    n_runs, n_controls = len(block.runs), len(block.controls)
     times, total = background.side.seen.copy(), background.seen_total.copy()
     times[block.preys] += contrast.bait.seen
     total[block.preys] += contrast.seen_total
     decoys = np.sort(total[(times == seen) & (background.side.seen > 0)]) / seen
     amounts = contrast.seen_total[preys] / seen
-    as_abundant = len(decoys) - np.searchsorted(decoys, amounts - 1e-9)  # Ties count.
-    # One more decoy is assumed. Past the last, a control's chance to miss halves per doubling.
+    counted = len(decoys) - np.searchsorted(decoys, amounts - 1e-9)  # Ties count.
     last = decoys[-1] if len(decoys) else background.unseen[block.preys[preys]]
-    assumed = np.exp2(-n_controls * np.maximum(amounts - last, 0))
+    return counted, np.exp2(-len(block.controls) * np.maximum(amounts - last, 0))
 
-    # A pull-down that is truly richer does hold more proteins, which is not chance.
-    odds = 1 if contrast.richer else ODDS_PER_DOUBLING**contrast.loading
+
+def _per_decoy(contrast: Contrast, seen: int, loading: float) -> float:
+    """How often chance picks `seen` runs of the bait, for each time that it includes a control.
+
+    With 3 runs, 3 controls and equal loading, that is 1 way against 19.
+    """
+    n_runs, n_controls = len(contrast.block.runs), len(contrast.block.controls)
     in_controls = np.arange(min(seen, n_controls) + 1)
     ways = log_choose(n_runs, seen - in_controls) + log_choose(n_controls, in_controls)
-    ways -= in_controls * np.log(odds)
-    return (as_abundant + assumed) * np.exp(ways[0] - np.logaddexp.reduce(ways[1:]))
+    ways -= in_controls * loading * np.log(ODDS_PER_DOUBLING)
+    return np.exp(ways[0] - np.logaddexp.reduce(ways[1:]))
