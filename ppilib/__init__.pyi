@@ -1,5 +1,7 @@
 from . import datasets as datasets
 from . import plots as plots
+from .comparison.conditions import compare_complexes as compare_complexes
+from .comparison.conditions import compare_conditions as compare_conditions
 from .comparison.networks import compare_networks as compare_networks
 from .comparison.result import Comparison as Comparison
 from .complexes import Complexes as Complexes
@@ -27,7 +29,9 @@ from .evaluation.noise import shuffle_network as shuffle_network
 from .evaluation.permutation import permutation_test as permutation_test
 from .evaluation.protocols import evaluate as evaluate
 from .evaluation.protocols import match as match
+from .io.design_drafts import draft_design as draft_design
 from .io.go import read_go as read_go
+from .io.measurements import read_measurements as read_measurements
 from .io.networks import read_network as read_network
 from .io.references import read_complexes as read_complexes
 from .io.table_writer import write_table as write_table

@@ -188,6 +188,15 @@ class Measurements:
         )
 
 
+def check_measurements(measured: object) -> None:
+    """Refuse anything but Measurements, such as the path of their file."""
+    if not isinstance(measured, Measurements):
+        raise InputError(
+            f"Expected Measurements, not {type(measured).__name__}. "
+            "Read the table and its design with ppilib.read_measurements first."
+        )
+
+
 def checked_design(design: pd.DataFrame) -> pd.DataFrame:
     """A design with all its columns, `control` as true or false and the others as text."""
     if absent := [name for name in ("sample", "bait", "control") if name not in design]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ppilib.measurements import Measurements, Pulldown
+from ppilib.measurements import Measurements, Pulldown, check_measurements
 from ppilib.messages import counted, first_few
 
 # Replicates that worked seldom differ more than threefold in their bait, so eightfold is a fault.
@@ -16,6 +16,8 @@ FAR_APART = 8
 ENRICHED = 2
 # A count this low can fall to 0 by chance.
 FEW_COUNTS = 8
+# Up to so many absent baits get a sentence each, even if they are the majority.
+FEW_BAITS = 4
 # A run is unlike its fellows if its disagreement (1 minus the correlation) is this many times
 # theirs, and greater by this margin, or if it sees this many times fewer proteins than they do.
 TIMES_WORSE, MARGIN, TIMES_FEWER = 2.5, 0.2, 3
@@ -65,6 +67,7 @@ def check_experiment(measured: Measurements) -> Checks:
         >>> check_experiment(measured).findings[0]
         'b and mock may have been swapped: YY1 is plentiful in mock, and not in its own run b.'
     """
+    check_measurements(measured)
     samples = _describe_samples(measured)
     groups = list(samples.groupby(["control", "bait", "condition"], sort=False).indices.values())
     replicates = [(runs, _correlations(measured.values[:, runs])) for runs in groups]
@@ -173,6 +176,15 @@ def _bait_findings(measured: Measurements) -> Iterator[_Finding]:
         for pulldown in measured.pulldowns
         if pulldown.protein
     ]
+    unseen = [pulldown for pulldown, amounts in baits if not amounts[pulldown.runs].any()]
+    if len(unseen) > max(len(baits) / 2, FEW_BAITS):
+        yield _Finding(
+            f"Most baits are absent from all their own runs: "
+            f"{first_few([pulldown.label for pulldown in unseen])}. Either the design is wrong, "
+            "or the table leaves out each bait's own quantity, as a SAINT result does.",
+            [],
+        )
+        return
     lacking = np.zeros(len(names), bool)
     for pulldown, amounts in baits:
         own, controls = amounts[pulldown.runs], amounts[pulldown.controls]
@@ -185,6 +197,10 @@ def _bait_findings(measured: Measurements) -> Iterator[_Finding]:
         # A sample that should lack this bait, and has about as much of it as any other.
         holds = (lacking | is_control) & (proteins != protein) & (amounts >= plenty)
         holds &= amounts >= max(amounts.max() / FAR_APART, FAR_APART * amounts[runs].max(initial=0))
+        # If that sample has a bait of its own, it must turn up here in return.
+        for other in np.flatnonzero(holds & ~is_control):
+            theirs = measured.values[measured.index.get_loc(proteins[other])]
+            holds[other] = FAR_APART * theirs[runs].max(initial=0) >= theirs.max()
         if 0 < holds.sum() <= len(runs) and not named[runs].all():
             here, there = first_few(names[runs]), first_few(names[holds])
             named[runs] = named[holds] = True

@@ -61,7 +61,7 @@ class Lesson:
             dataset: A name that `datasets.load` knows.
 
         Returns:
-            A `Network`, `Complexes` or `GeneOntology`.
+            A `Network`, `Measurements`, `Complexes` or `GeneOntology`.
         """
         return stand_in(dataset) if self.is_demo else datasets.load(dataset)
 

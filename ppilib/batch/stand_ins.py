@@ -25,6 +25,9 @@ TITLES = {
     "go_yeast_2011": "GO 2011",
     "go_yeast_2003": "GO 2003",
     "go_yeast_2020": "GO 2020",
+    "chahp": "ChAHP",
+    "mafg": "MAFG",
+    "tip49": "TIP49",
 }
 SCORED = ("collins2007", "gavin2006_socioaffinity", "krogan2006_core", "bioplex3_293t")
 # The settings below were chosen so that the stand-ins show what the published data shows.
@@ -32,6 +35,11 @@ SCORED = ("collins2007", "gavin2006_socioaffinity", "krogan2006_core", "bioplex3
 RAW_SCREEN: dict[str, Any] = {"detection": 0.4, "noise": 3}
 # Yeast's curated annotations tell the pairs of one complex from other pairs well.
 CARELESS = 0.3
+RAW_TABLES: dict[str, dict[str, Any]] = {
+    "chahp": {"n_baits": 4},
+    "mafg": {"conditions": True},
+    "tip49": {"n_baits": 20, "replicates": 2, "n_controls": 6, "counts": True},
+}
 # Later releases of GO annotate a larger share of the proteins.
 ANNOTATED = {"go_yeast_2003": 0.6, "go_yeast_2011": 0.85, "go_yeast_2020": 0.95}
 
@@ -45,6 +53,8 @@ def stand_in(dataset: str) -> Any:
     if kind == "ontology":
         annotated = ANNOTATED.get(dataset, ANNOTATED["go_yeast_2011"])
         return datasets.simulate(careless=CARELESS, annotated=annotated).go
+    if kind == "quantities":
+        return datasets.simulate_pulldowns(**RAW_TABLES[dataset]).measurements
     if kind == "complexes":
         planted = datasets.simulate().complexes
         if dataset != "mips":

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ppilib.cli import analysis, data, notebooks, training
+from ppilib.cli import analysis, data, design, notebooks, training
 from ppilib.errors import InputError
 
 
@@ -36,6 +36,7 @@ def main() -> None:
 
 
 for command in (
+    design.design,
     analysis.detect,
     analysis.evaluate,
     data.data,

@@ -1,6 +1,5 @@
 """What a comparison gives, and the complexes that both kinds of comparison judge."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,8 +20,9 @@ class Comparison:
     Attributes:
         sides: The names of the two conditions or networks.
         complexes: A row per complex, the changes first: its number, `verdict`, `size` and
-            `members`, the members `gained`, `lost` and `not_measured`, and the evidence. The
-            verdict is `gained`, `lost`, `changed` (in members), `unchanged` or `not measured`.
+            `members`, the members `gained`, `lost` and `not_measured` (all tuples of names), and
+            the evidence. The verdict is `gained`, `lost`, `changed` (in members), `unchanged` or
+            `not measured`.
         partners: The table that `compare_conditions` gives; None for two networks.
         account: What was compared and how, one sentence per entry.
         sources: The files that were read.
@@ -83,13 +83,13 @@ def complex_table(rows: list[dict[str, Any]], evidence: list[str]) -> pd.DataFra
     table = pd.DataFrame(rows, columns=["verdict", *lists, *evidence, "log2_fold_change", "fdr"])
     table.insert(1, "size", table["members"].map(len).astype(int))
     for column in lists:
-        table[column] = table[column].map(_joined).astype(str)
+        table[column] = (
+            table[column].map(lambda names: tuple(sorted(names, key=str))).astype(object)
+        )
     table = table.astype({"log2_fold_change": float, "fdr": float})
-    order = table.assign(verdict=table["verdict"].map(VERDICTS.index))
+    order = table.assign(
+        verdict=table["verdict"].map(VERDICTS.index), members=table["members"].map(str)
+    )
     table = table.loc[order.sort_values(["verdict", "fdr", "members"]).index]
     table.insert(0, "complex", pd.factorize(table["members"])[0] + 1)
     return table.reset_index(drop=True)
-
-
-def _joined(names: Iterable[str]) -> str:
-    return " ".join(sorted(map(str, names)))

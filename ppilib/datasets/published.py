@@ -25,7 +25,7 @@ def load(name: str) -> Any:
             and licence of each.
 
     Returns:
-        A `Network`, `Complexes` or a `GeneOntology`.
+        A `Network`, `Measurements`, `Complexes` or `GeneOntology`.
 
     Example:
         >>> len(load("cyc2008"))  # doctest: +SKIP
@@ -43,6 +43,8 @@ def _read(name: str, *paths: Path) -> Any:
     options = entry.get("options", {})
     if entry["kind"] == "complexes":
         return ppilib.read_complexes(paths[0], **options)
+    if entry["kind"] == "quantities":
+        return _measurements(*paths)
     source: Path | pd.DataFrame = paths[0]
     if name == "mips_physical":
         source = _mips_pairs(paths[0])
@@ -52,6 +54,11 @@ def _read(name: str, *paths: Path) -> Any:
     if isinstance(source, pd.DataFrame):
         source.attrs["origin"] = (paths[0].name, "pair")
     return replace(ppilib.read_network(source, kind=entry["kind"], **options), sources=paths)
+
+
+def _measurements(table: Path, design: Path | None = None, preys: Path | None = None) -> Any:
+    """A table that was published without a design has sample names that tell it."""
+    return ppilib.read_measurements(table, design or ppilib.draft_design(table), preys=preys)
 
 
 def _krogan(path: Path) -> tuple[pd.DataFrame, list[str]]:

@@ -21,6 +21,7 @@ from ppilib.io.formats import (
 from ppilib.io.formats import pair_columns as columns
 from ppilib.io.formats.base import ENDS, Choices, PairFormat, present
 from ppilib.io.names import NO_NAME, kind_of_names
+from ppilib.io.quantities import refuse_raw
 from ppilib.io.tables import Rows, Table, key, open_table
 from ppilib.io.tables.cells import distinct, matching
 from ppilib.io.text import ending
@@ -59,6 +60,7 @@ def read_pairs(source: Any, options: Options) -> Pairs:
     if options.columns or found.pair:
         pair = columns.Pair(*table.pair(options.columns) if options.columns else found.pair or ())
     else:
+        refuse_raw(table)
         pair = columns.find_pair(table, identifiers)
     has_baits = key(options.kind) == "apms" if options.kind else columns.has_baits(table, pair)
     if not has_baits and options.purification:
