@@ -44,6 +44,7 @@ from .ontology.gene_ontology import GeneOntology as GeneOntology
 from .ontology.resolver import merge_synonyms as merge_synonyms
 from .quality import check_experiment as check_experiment
 from .report import label_complexes as label_complexes
+from .report import write_comparison_report as write_comparison_report
 from .report import write_report as write_report
 from .scoring.copurification import dice as dice
 from .scoring.copurification import hypergeometric as hypergeometric

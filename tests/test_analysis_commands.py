@@ -63,7 +63,7 @@ def test_every_method_reaches_every_kind_of_output(command, method):
     assert result.exit_code == 0, result.output
     expected = ppilib.detect(ppilib.read_network(EXAMPLE / "pulldowns.tsv"), method, **count)
     assert list(ppilib.read_complexes("out.tsv")) == list(expected)
-    assert Path("out.html").read_text().count('<tr tabindex="0">') == len(expected) > 0
+    assert Path("out.html").read_text().count("<p><b>") == len(expected) > 0
 
 
 @pytest.mark.parametrize(("method", "use"), [("mcl", "labels only"), ("cocomplex", "detection")])

@@ -1,4 +1,4 @@
-"""What the page needs to draw each complex. Its script does the drawing, on demand."""
+"""What the page needs to list and draw each complex. Its scripts do the drawing, on demand."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,66 +9,80 @@ from scipy import sparse
 
 from ppilib.network import Network
 from ppilib.progress import progress
+from ppilib.report.rounding import rounded_fdr
 
-MAX_DRAWN = 50
-MAX_BAITS = 8
+MAX_DRAWN = 50  # More names than this cannot be read in one picture.
 MAX_OUTSIDE_BAITS = 3
+# A link's strength is one digit. In a network without weights, all are of middling strength.
+STRONGEST, UNWEIGHTED = 9, 4
 
 
 def pictures(table: pd.DataFrame, network: Network, names: pd.Index) -> Iterator[dict[str, Any]]:
-    """Each complex's members, most central first, with their links and the baits that found them.
+    """Each complex of a tidy table: its members, most central first, and its picture.
 
-    Proteins are positions in `names`, which starts with the network's.
+    Proteins are positions in `names`, which starts with the network's. What is unknown has no key.
     """
     if table.empty:
         return
-    shape = (len(names), len(names))
-    weights = network.weights.copy()
-    weights.resize(shape)
-    if network.is_weighted:  # Ranks, since scores come on every scale.
-        ranks = np.searchsorted(np.sort(weights.data), weights.data, side="right")
-        weights.data = np.ceil(9 * ranks / weights.nnz)
-    else:
-        weights.data *= 4
-    pulled_down = sparse.csr_array(shape)
-    if (records := network.purifications) is not None:
-        places = (records["prey"].cat.codes, records["bait"].cat.codes)
-        pulled_down = sparse.csr_array((np.ones(len(records)), places), shape=shape).sign()
-
+    strengths, pulled_down = _strengths(network, len(names)), _pulled_down(network, len(names))
     row, protein = pd.factorize(table["complex"])[0], names.get_indexer(table["protein"])
     holds = sparse.csr_array((np.ones(len(row)), (row, protein)), shape=(row[-1] + 1, len(names)))
-    partners = (holds @ weights.sign()).sorted_indices()[row, protein].astype(int)
-    baits_of = (holds @ pulled_down).sorted_indices()
+    partners = (holds @ strengths.sign()).sorted_indices()[row, protein].astype(int)
+    catches = (holds @ pulled_down).sorted_indices()
     roles = table["role"].astype(str).fillna("").to_numpy()
     support = table["support"].to_numpy(dtype=float)
     order = np.lexsort((-partners, -support, roles != "core", row))
+    wholes = table.drop_duplicates("complex").reindex(columns=["complex", "confidence", "fdr"])
 
-    for number, at in enumerate(progress(np.split(order, holds.indptr[1:-1]), "drawing")):
+    each = zip(np.split(order, holds.indptr[1:-1]), wholes.itertuples(index=False), strict=True)
+    for position, (at, whole) in enumerate(progress(each, "drawing", total=len(wholes))):
         members, drawn = protein[at], protein[at[:MAX_DRAWN]]
-        span = slice(*baits_of.indptr[number : number + 2])
-        baits, counts = baits_of.indices[span], baits_of.data[span]
-        counts = counts + 0.5 * np.isin(baits, members)  # Members first among equals.
-        baits = baits[np.argsort(-counts, kind="stable")[: min(MAX_BAITS, (counts > 1).sum())]]
+        entry = {"number": whole.complex, "members": members.tolist(), "drawn": len(drawn)}
+        entry["partners"] = partners[at].tolist()
+        if pd.notna(whole.confidence):
+            entry["confidence"] = float(whole.confidence)
+        if pd.notna(whole.fdr):
+            entry["fdr"] = rounded_fdr(whole.fdr)
+        if any(roles[at]):
+            entry["roles"] = roles[at].tolist()
+        if np.isfinite(support[at]).all():
+            entry["support"] = [round(value, 2) for value in support[at].tolist()]
         # Preys of one bait may have no interaction with each other. The bait shows what joins them.
-        has_loners = (partners[at[:MAX_DRAWN]] == 0).any()
-        outside = baits[~np.isin(baits, members)][: MAX_OUTSIDE_BAITS if has_loners else 0]
-        nodes = np.concatenate([drawn, outside])
-        first, second = np.triu_indices(len(nodes), 1)
-        yield {
-            "members": members.tolist(),
-            "roles": roles[at].tolist() if any(roles[at]) else None,
-            "support": None if np.isnan(support[at]).any() else support[at].round(3).tolist(),
-            "partners": partners[at].tolist(),
-            "drawn": len(drawn),
-            "outside": outside.tolist(),
-            "links": _digits(weights, nodes[first], nodes[second]),
-            "baits": baits.tolist(),
-            "dots": _digits(pulled_down, members.repeat(len(baits)), np.tile(baits, len(members))),
-        }
+        if (partners[at[:MAX_DRAWN]] == 0).any():
+            entry["outside"] = _outside_baits(catches[[position]], members)
+        nodes = np.array([*drawn, *entry.get("outside", [])])
+        yield entry | {"links": _links(strengths, nodes)}
 
 
-def _digits(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> str:
-    """The entries as one digit each, which keeps the page small."""
-    if not len(rows):
+def _strengths(network: Network, size: int) -> sparse.csr_array:
+    """The weights as ranks from 1 to 9, since scores come on every scale."""
+    weights = network.weights.copy()
+    weights.resize((size, size))
+    if not network.is_weighted:
+        return weights * UNWEIGHTED
+    ranks = np.searchsorted(np.sort(weights.data), weights.data, side="right")
+    weights.data = np.ceil(STRONGEST * ranks / weights.nnz)
+    return weights
+
+
+def _pulled_down(network: Network, size: int) -> sparse.csr_array:
+    """Preys by baits, with a 1 for each hit."""
+    if (records := network.purifications) is None:
+        return sparse.csr_array((size, size))
+    places = (records["prey"].cat.codes, records["bait"].cat.codes)
+    return sparse.csr_array((np.ones(len(records)), places), shape=(size, size)).sign()
+
+
+def _outside_baits(catches: sparse.csr_array, members: np.ndarray) -> list[int]:
+    """The baits that are no members and caught the most of them, at least two."""
+    counts = np.where(np.isin(catches.indices, members), 0, catches.data)
+    best = np.argsort(-counts, kind="stable")[:MAX_OUTSIDE_BAITS]
+    return catches.indices[best[counts[best] > 1]].tolist()
+
+
+def _links(strengths: sparse.csr_array, nodes: np.ndarray) -> str:
+    """One digit for each pair of nodes, which keeps the page small."""
+    if len(nodes) < 2:
         return ""
-    return (matrix[rows, columns] + ord("0")).astype(np.uint8).tobytes().decode()
+    first, second = np.triu_indices(len(nodes), 1)
+    return (strengths[nodes[first], nodes[second]] + ord("0")).astype(np.uint8).tobytes().decode()
