@@ -234,3 +234,21 @@ def test_empty_and_oversized_tables_are_refused(monkeypatch):
     monkeypatch.setattr(interactions, "MAX_VALUES", 3)
     with pytest.raises(InputError, match="2 proteins by 2 samples are more than the 3"):
         score_interactions(experiment({"X": [5, 3], "Y": [1, 1]}, "A control"))
+
+
+def test_the_command_writes_what_the_function_gives_and_spares_its_inputs(command, tmp_path):
+    measured = simulate(200, n_baits=2, counts=True).measurements
+    table, design, output = (tmp_path / name for name in ("t.tsv", "design.tsv", "scores.tsv"))
+    measured.to_frame().to_csv(table, sep="\t")
+    measured.design.to_csv(design, sep="\t", index=False)
+    words = ["score", table, "--design", design, "--method", "saint", "--top-replicates", 2]
+    assert "as SAINTexpress does" in command(*words, "-o", output).stderr
+    assert command(*words).stdout == output.read_text()
+    expected = score_interactions(measured, "saint", top_replicates=2)
+    saved = pd.read_csv(output, sep="\t")
+    assert hits_of(saved) == hits_of(expected)
+    assert saved["score"].tolist() == pytest.approx(expected["score"].tolist())
+    before = design.read_text()
+    assert command(*words, "-o", design).exit_code == 1
+    assert design.read_text() == before
+    assert "ppilib design" in command("score", table).stderr

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ppilib.cli import analysis, data, design, notebooks, training
+from ppilib.cli import analysis, data, design, notebooks, scoring, training
 from ppilib.errors import InputError
 
 
@@ -37,6 +37,7 @@ def main() -> None:
 
 for command in (
     design.design,
+    scoring.score,
     analysis.detect,
     analysis.evaluate,
     data.data,

@@ -15,6 +15,10 @@ from ppilib.locations import parsed_once
 
 KROGAN_CONTAMINANTS = 94  # as many as Cai et al. removed
 MIPS_PHYSICAL = "902.01.01.02.01"  # MIPS's evidence code for a physical interaction
+BIOPLEX_COLUMNS = {
+    "bioplex27": ["experiment", "replicate", "type", "bait", "protein", "count"],
+    "bioplex65": ["experiment", "bait", "protein", "count", "length"],
+}
 
 
 def load(name: str) -> Any:
@@ -43,6 +47,10 @@ def _read(name: str, *paths: Path) -> Any:
     options = entry.get("options", {})
     if entry["kind"] == "complexes":
         return ppilib.read_complexes(paths[0], **options)
+    if name == "hippo":  # A SAINT result holds its own design.
+        return ppilib.read_measurements(paths[0])
+    if name in BIOPLEX_COLUMNS:
+        return _bioplex_runs(paths[0], BIOPLEX_COLUMNS[name])
     if entry["kind"] == "quantities":
         return _measurements(*paths)
     source: Path | pd.DataFrame = paths[0]
@@ -61,6 +69,27 @@ def _measurements(table: Path, design: Path | None = None, preys: Path | None = 
     return ppilib.read_measurements(table, design or ppilib.draft_design(table), preys=preys)
 
 
+def _bioplex_runs(path: Path, columns: list[str]) -> Any:
+    """The example of an R package, which has a row per run and prey."""
+    rows = _r_object(path).set_axis(columns, axis=1).astype({"bait": str, "protein": str})
+    rows["sample"] = rows.filter(["experiment", "replicate"]).astype(str).sum(axis=1)
+    return ppilib.Measurements.from_frames(
+        rows.groupby(["protein", "sample"])["count"].max().unstack(),
+        rows[["sample", "bait"]].drop_duplicates().assign(control=False),
+        is_counts=True,
+        details=rows.groupby("protein").first().filter(["length"]).astype(float),
+        sources=[path],
+    )
+
+
+def _r_object(path: Path) -> Any:
+    import rdata
+
+    parsed = rdata.parser.parse_data(path.read_bytes(), extension=".rda")
+    (only,) = rdata.conversion.convert(parsed, default_encoding="ascii").values()
+    return only
+
+
 def _krogan(path: Path) -> tuple[pd.DataFrame, list[str]]:
     """Krogan's pairs, and the preys that most other baits pull down, ties in name order."""
     pairs = pd.DataFrame(parsed_once(path, _matrix_pairs))  # The dense matrix takes seconds.
@@ -70,10 +99,7 @@ def _krogan(path: Path) -> tuple[pd.DataFrame, list[str]]:
 
 def _matrix_pairs(path: Path) -> dict[str, list[str]]:
     """The ones in an R matrix that has baits in its rows and preys in its columns."""
-    import rdata
-
-    parsed = rdata.parser.parse_data(path.read_bytes(), extension=".rda")
-    (matrix,) = rdata.conversion.convert(parsed, default_encoding="ascii").values()
+    matrix = _r_object(path)
     rows, columns = np.nonzero(matrix.values)
     baits, preys = (matrix[axis].values for axis in matrix.dims)
     return {"bait": baits[rows].tolist(), "prey": preys[columns].tolist()}

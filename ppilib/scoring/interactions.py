@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ppilib.errors import InputError, check_choice
-from ppilib.measurements import Measurements
+from ppilib.measurements import Measurements, check_measurements
 from ppilib.messages import counted, first_few
 from ppilib.scoring.account import account_of
 from ppilib.scoring.background import contrasts
@@ -86,11 +86,7 @@ def score_interactions(
 
 
 def _check_request(measured: Measurements, method: str, options: dict[str, Any]) -> None:
-    if not isinstance(measured, Measurements):
-        raise InputError(
-            f"Scoring needs Measurements, not {type(measured).__name__}. "
-            "Read the table and its design with ppilib.read_measurements first."
-        )
+    check_measurements(measured)
     check_choice("method", method, METHODS)
     known = list(inspect.signature(METHODS[method]).parameters)[2:]
     if unknown := sorted(options.keys() - known):
