@@ -97,3 +97,16 @@ def command():
     from ppilib.cli import main
 
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Read a network from text or bytes, through a file."""
+    from ppilib import read_network
+
+    def read(content, name="pairs.txt", **options):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_network(path, **options)
+
+    return read

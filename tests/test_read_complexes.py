@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ppilib import Complexes, InputError, read_complexes, write_complexes
+from ppilib import Complexes, InputError, Network, read_complexes, write_complexes
 
 FILES = Path(__file__).parent / "files"
 SETS = [{"ARP2", "ARP3", "NAB2"}, {"CAP1", "007"}]
@@ -49,6 +49,31 @@ SAVED = {
     "footnote": "ARP2\tARP3\tNAB2\nCAP1\t007\nNote: curated by hand\n",
     "unassigned": "gene,cluster\nARP2,0\nARP3,0\nNAB2,0\nX,-1\nY,-1\nZ,NA\nCAP1,1\n007,1\n",
     "columns": "Arp complex,Capping\nARP2,CAP1\nARP3,007\nNAB2,\n",
+    "members run past their label": "Complex,Members,,\nArp,ARP2,ARP3,NAB2\nCap,CAP1,007,\n",
+    "a size before numbered members": (
+        "Complex,Size,Subunit 1,Subunit 2,Subunit 3\nArp,3,ARP2,ARP3,NAB2\nCap,2,CAP1,007,\n"
+    ),
+    "colons": "ARP: ARP2, ARP3, NAB2\nCapping complex: CAP1, 007\n",
+    "colons and spaces": "Our list\nArp2/3 complex: ARP2 ARP3 NAB2\nCAP:CAP1 007\nTotal: 2\n",
+    "colons and semicolons": "ARP (3): ARP2; ARP3; NAB2\nCAP (2): CAP1 (alpha) and 007.\n",
+    "equals signs": "ARP = ARP2 + ARP3 + NAB2\nCAP = CAP1 + 007\n",
+    "counts": "Complex,Subunits,Genes\nArp,3,ARP2;ARP3;NAB2\nCap,2,CAP1;007\n",
+    "counts without a header": "Arp\t3\tARP2,ARP3,NAB2\nCap\t2\tCAP1,007\n",
+    "sizes and scores on lines": "Arp complex\t3\tARP2\tARP3\tNAB2\t0.9\nCap complex\t2\tCAP1\t007\t1",
+    "descriptions on lines": "C1,branches actin,ARP2,ARP3,NAB2\nC2,caps filaments,CAP1,007\n",
+    "mixed separators": "name\tmembers\nArp\tARP2, ARP3; NAB2\nCap\tCAP1 007\n",
+    "a list under a singular label": "Complex\tGene\nArp\tARP2|ARP3|NAB2\nCap\tCAP1|007\n",
+    "a total": "complex\tprotein\n" + MEMBERSHIP + "Total\t5\n",
+    "subtotals": MEMBERSHIP.replace("Cap\tCAP1", "Arp Total\t3\nCap\tCAP1") + "Grand Total\t5\n",
+    "a total below lists": "Complex,Size,Members\nArp,3,ARP2 ARP3 NAB2\nCap,2,CAP1 007\nTotal,5,\n",
+    "a total below lines": "ARP2\tARP3\tNAB2\nCAP1\t007\nTotal\t5\n",
+    "merged cells": "Complex,Subunit\nArp,ARP2\n,ARP3\n,NAB2\nCap,CAP1\n,007\n",
+    "missing names": "ARP2,ARP3,NAB2\nCAP1,007,NA\n",
+    "columns under numbers": "Complex 1,Complex 2\nARP2,CAP1\nARP3,007\nNAB2,\n",
+    "quoted line breaks": (
+        "complex_id\tcomplex_name\tcomment\tsubunits_gene_name\n"
+        '1\tArp\t"Two\nlines.\n"\tARP2;ARP3;NAB2\n2\tCap\t"Open\tCAP1;007\n'
+    ),
     "repeated member": "ARP2\tARP3\tNAB2\tARP2\nCAP1\t007\n",
 }
 
@@ -72,6 +97,40 @@ def test_lines_that_resemble_other_layouts(read):
     assert list(read("A B\nA C\n", layout="lines")) == [{"A", "B"}, {"A", "C"}]
     assert list(read("A B\nA C\n", layout="membership")) == [{"B", "C"}]
     assert list(read("A B C\nD E\n", layout="named")) == [{"B", "C"}, {"E"}]
+
+
+def test_the_network_tells_names_from_members(read):
+    network = Network.from_pairs([*"ACEGI"], [*"BDFHA"])
+    expected = [set("ABC"), set("DEF"), set("GHI")]
+    assert list(read("SAGA A B C\nRSC D E F\nTFIID G H I\n", network=network)) == expected
+    assert list(read("SAGA,RSC,TFIID\nA,D,G\nB,E,H\nC,F,I\n", network=network)) == expected
+    assert list(read("A B C\nD E F\nG H I\n", network=network)) == expected
+    in_doubt = "SAGA,NuA4,TFIID\nA,D,G\nB,E,H\nC,F,I\n"
+    with pytest.raises(InputError, match="whether SAGA, NuA4, TFIID are proteins.*`layout`"):
+        read(in_doubt)
+    assert read(in_doubt, layout="columns").summary()["name"].tolist() == ["SAGA", "NuA4", "TFIID"]
+    frame = pd.DataFrame({"SAGA": [*"ABC"], "RSC": [*"DE", None]})
+    assert list(read_complexes(frame, network=network)) == [set("ABC"), set("DE")]
+    with pytest.raises(InputError, match="whether SAGA, RSC are proteins"):
+        read_complexes(frame)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["A B\nB C\nC D\nA D\n", "A B 1\nB C 1\nC D 2\n", "protein1,protein2\nA,B\nB,C\nA,C\n",
+     "Gene A,Gene B,score\nA,B,1\n", "A pp B\nB pp C\nC pp D\n", "GCN5\nADA2\nSPT7\n",
+     "gene,SAGA,NuA4\nGCN5,1,0\nESA1,0,1\nTRA1,1,1\n", "id,Gene names\n1,GCN5\n2,ADA2\n3,SPT7\n"],
+)  # fmt: skip
+def test_a_network_or_a_list_of_proteins_is_no_reference(read, content):
+    with pytest.raises(InputError, match="`layout`|`columns`"):
+        read(content)
+
+
+def test_only_a_share_is_a_confidence(read):
+    humap = "HuMAP3_ID,Confidence,Uniprot_ACCs,genenames\nH1,1,P11111 P22222,AAA1 BBB1; BBB2\n"
+    assert read(humap).to_frame().values.tolist() == [[1, "AAA1", "H1"], [1, "BBB1", "H1"]]
+    assert "confidence" not in read("complex,members,confidence\nx,A B,5\n").summary()
+    assert read("complex,members,confidence\nx,A B,0.5\n").summary()["confidence"][1] == 0.5
 
 
 def test_gmt(read):
@@ -144,7 +203,7 @@ def test_results_read_back_whole(tmp_path, ending):
     table = pd.DataFrame(
         {
             "complex": [1, 1, 1, 2, 2, 3, 3],
-            "protein": ["007", "=A1", "NAB2", "a b", "c,d", "NAB2", "gene"],
+            "protein": ["007", "=A1", "NA", "a b", "c,d", "NA", "gene"],
             "role": ["core", "core", "attachment", "core", "core", "core", "core"],
             "support": [1, 1 / 3, 0.25, 1, 1, 0.5, None],
             "confidence": [0.9, 0.9, 0.9, 0.1, 0.1, 1e-9, 1e-9],

@@ -202,3 +202,75 @@ def test_real_complexes(formats):
     assert list(read_complexes(formats / "complextab_9606_extract_2024.tsv")) == [
         {"P84022", "Q13485", "Q15796"}, {"P16220", "P18848"}, {"P18846", "P18848"},
     ]  # fmt: skip
+
+
+def mitab_row(first, second, kind="-", aliases=("-", "-")):
+    cells = [first, second, "-", "-", *aliases, *"---", *["taxid:9606(human)"] * 2, kind, *"---"]
+    return "\t".join(cells) + "\n"
+
+
+def test_mitab_fields_follow_the_specification(tmp_path):
+    path = tmp_path / "a.mitab"
+    path.write_text(
+        mitab_row("DIP-1N|refseq:NP_1|uniprotkb:P11111", "DIP-2N")
+        + mitab_row('"our lab":"clone (7)"', 'uniprotkb:"P22222"')
+    )
+    assert list(pairs(path)) == ["DIP-2N P11111", "P22222 clone (7)"]
+    aliases = (
+        'uniprotkb:x(gene name synonym)|uniprotkb:"l(2)gl"(gene name)',
+        'db:"a:b"(gene name)',
+    )
+    path.write_text(mitab_row("uniprotkb:P11111", "uniprotkb:P22222", aliases=aliases))
+    assert list(pairs(path, identifiers="symbol")) == ["a:b l(2)gl"]
+
+
+def test_mitab_counts_only_physical_rows(tmp_path):
+    kinds = {
+        "0915": "physical association", "0914": "association", "0217": "phosphorylation reaction",
+        "1271": "enhancement", "0794": "synthetic", "2286": "functional association",
+        "0403": "colocalization", "1110": "predicted interaction",
+    }  # fmt: skip
+    rows = (mitab_row("db:A", f"db:X{n}", f'psi-mi:"MI:{n}"({name})') for n, name in kinds.items())
+    (path := tmp_path / "a.txt").write_text("".join(rows))
+    assert list(pairs(path)) == ["A X0217", "A X0914", "A X0915"]
+    assert len(pairs(path, include="genetic")) == 5
+    assert len(pairs(path, include=["genetic", "nonphysical"])) == 8
+
+
+def test_relations_in_sif_and_in_cytoscapes_tables(tmp_path):
+    relations = ["in-complex-with", "interacts with", "controls-expression-of", "gl", "pd"]
+    rows = "".join(f"A\t{relation}\tX{n}\n" for n, relation in enumerate(relations))
+    (tmp_path / "a.sif").write_text(rows)
+    assert list(pairs(tmp_path / "a.sif")) == ["A X0", "A X1"]
+    (tmp_path / "a.csv").write_text("source,interaction,target\nA,pp,B\nA,pd,C\nA,genetic,D\n")
+    assert list(pairs(tmp_path / "a.csv")) == ["A B"]
+
+
+@pytest.mark.parametrize(
+    ("key", "data"),
+    [
+        ('attr.name="shared name" attr.type="string"', "{}"),
+        ('attr.name="Label" attr.type="string"', "<![CDATA[{}]]>"),
+        ('yfiles.type="nodegraphics"', "<y:ShapeNode><y:NodeLabel>{}</y:NodeLabel></y:ShapeNode>"),
+    ],
+    ids=["Cytoscape", "Gephi", "yEd"],
+)
+def test_graph_editors_keep_names_in_attributes(tmp_path, key, data):
+    nodes = (
+        f'<node id="n{n}"><data key="k">{data.format(p)}</data></node>' for n, p in enumerate("AB")
+    )
+    (path := tmp_path / "a.graphml").write_text(
+        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns" '
+        f'xmlns:y="http://www.yworks.com/xml/graphml"><key id="k" for="node" {key}/>'
+        f'<graph edgedefault="directed">{"".join(nodes)}<edge source="n0" target="n1"/></graph>'
+        "</graphml>"
+    )
+    assert pairs(path) == {"A B": 1}
+
+
+def test_real_pombase_table(formats):
+    path = formats / "pombase_complex_extract.tsv"
+    known = read_complexes(path)
+    assert [len(members) for members in known] == [3, 2, 5]
+    assert known.summary()["name"][2] == "nucleotide-excision repair factor 2 complex"
+    assert read_complexes(path, identifiers="systematic")[1] == {"SPAC12B10.12c", "SPCC4G3.10c"}

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
+from reading import account, pairs
 
 from ppilib import InputError, read_network
 from ppilib.io import names, text
@@ -18,24 +19,6 @@ from ppilib.io.tables import delimited, table
 CLEAN = "bait\tprey\tscore\nARP2\tARP3\t0.9\nARP2\tNAB2\t0.5\nCAP1\t007\t1.25\n"
 PAIRS = {("ARP2", "ARP3"): 0.9, ("ARP2", "NAB2"): 0.5, ("007", "CAP1"): 1.25}
 BODY = "YAL001C\tYBR123C\nYDR362C\tYGR047C\nYOR110W\tYBR123C\n"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="pairs.txt", **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_network(path, **options)
-
-    return read
-
-
-def pairs(network):
-    return {(a, b): weight for a, b, weight in network.to_frame().itertuples(index=False)}
-
-
-def account(network):
-    return " ".join(network.account)
 
 
 SAVED = {
@@ -60,7 +43,7 @@ SAVED = {
     "header in a comment": "Screen 2\n#" + CLEAN,
     "header in a spaced comment": "# " + CLEAN.replace("\t", " "),
     "index": ",bait,prey,score\n0,ARP2,ARP3,0.9\n1,ARP2,NAB2,0.5\n2,CAP1,007,1.25\n",
-    "R": '"bait" "prey" "score"\n"7" "ARP2" "ARP3" 0.9\n"2" "ARP2" "NAB2" 0.5\n"3" "CAP1" "007" 1.25',
+    "R": '"bait" "prey" "score"\n"7" "ARP2" "ARP3" .9\n"2" "ARP2" "NAB2" .5\n"3" "CAP1" "007" 1.25',
     "cells marked as text": CLEAN.replace("007", '="007"').replace("NAB2", "'NAB2"),
     "capitals": CLEAN.upper(),
     "longer labels": CLEAN.replace("bait\tprey\tscore", "Bait.Gene\tPrey Gene\tConfidence"),
@@ -403,6 +386,22 @@ def test_unreadable_files(read, tmp_path):
 def test_bad_options(read, options, message):
     with pytest.raises(InputError, match=message):
         read("bait,prey,score,FDR\nA,B,0.5,0.1\n", **options)
+
+
+@pytest.mark.parametrize(
+    "lookup", [[["Gene", "UniProt"], ["A", "P11111"]], [["Bait", "Tag"], ["A", "GFP"]]]
+)
+def test_hidden_sheets_and_lookups_are_passed_over(tmp_path, lookup):
+    book = Workbook()
+    book.active.sheet_state = "hidden"
+    sheets = [book.active, book.create_sheet(), book.create_sheet()]
+    contents = [[["Bait", "Prey"], ["X", "Y"]], lookup, [["Bait", "Prey"], ["A", "B"]]]
+    for sheet, rows in zip(sheets, contents, strict=True):
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    assert read_network(tmp_path / "book.xlsx").proteins == ("A", "B")
+    assert read_network(tmp_path / "book.xlsx", sheet=1).proteins == ("X", "Y")
 
 
 def test_limits(read, tmp_path, monkeypatch):

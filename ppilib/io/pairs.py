@@ -79,7 +79,7 @@ def read_pairs(source: Any, options: Options) -> Pairs:
     if identifiers and not found.pair and kind_of_names(table, pair.second) != identifiers:
         rows = rows.note(f"No column is known to hold the `identifiers` {identifiers}.")
 
-    rows = stray_rows.drop_notes(rows, ENDS)
+    rows = rows if found.pair else stray_rows.drop_notes(rows, ENDS)
     stray_rows.refuse_buried_header(rows, ENDS)
     if options.saved["header"] is None and not table.header and found.name == "plain":
         stray_rows.refuse_unknown_header(rows, table, ENDS)

@@ -24,6 +24,8 @@ def find_layout(table: Table, has_header: bool | None, is_protein: IsProtein) ->
     """By the file's ending, its header or else its cells."""
     if ending(table.name) == ".gmt":
         return "gmt"
+    if sum(bool(re.fullmatch(rf"{GROUP}\d+", key)) for key in table.keys) > 1:
+        return "columns"
     if lines.has_labels(table, has_header):
         if lines.first_member_column(table) is None:
             return "membership"
@@ -43,8 +45,10 @@ def find_layout(table: Table, has_header: bool | None, is_protein: IsProtein) ->
         return "membership"
     below = [name for cells in rows[1:] for name in cells]
     are_headed = len(rows[0]) == max(map(len, rows)) and _are_titles(rows[0], below, is_protein)
-    if are_headed or (are_headed is None and table.source.labels):
+    if are_headed:
         return "columns"
+    if table.source.labels and table.is_labelled and not are_named:
+        are_headed = None  # A DataFrame's labels are no members, but need not name complexes.
     if are_named:
         return "named"
     if are_named is None or are_headed is None:

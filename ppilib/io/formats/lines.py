@@ -10,6 +10,7 @@ from ppilib.io.stray_rows import TOTAL
 from ppilib.io.tables import Rows, Table
 from ppilib.io.tables.cells import is_number, mostly
 from ppilib.io.tables.header import filled_width, is_prose, labelled_line
+from ppilib.io.tables.labels import NAMES
 from ppilib.io.tables.sources import COMMENT
 from ppilib.io.tables.table import NO_DATA
 from ppilib.messages import counted, first_few
@@ -20,6 +21,8 @@ LAYOUTS = {
     "gmt": "one complex on each, behind its name",
     "columns": "one complex in each, below its name",
 }
+# A few proteins may go by a number, or nearly all. A mix shows a matrix or another table.
+MAX_NUMBERS = 0.2
 
 Lines = dict[int, list[str]]  # The cells of each line, by its number.
 
@@ -58,8 +61,10 @@ def read_lines(table: Table, layout: str, has_header: bool | None, is_ours: bool
 
 def has_labels(table: Table, has_header: bool | None) -> bool:
     """Whether the header has labels that we know. Other words may belong to a complex."""
+    if table.source.labels:
+        return table.find(NAMES, *COMPLEX_COLUMNS, r"\D+\d") is not None
     known = has_header is not False and labelled_line(table.head, table.source.separator == " ")
-    return bool(table.source.labels or known) and table.is_labelled
+    return bool(known) and table.is_labelled
 
 
 def first_member_column(table: Table) -> int | None:
@@ -148,6 +153,9 @@ def _without_other_cells(table: Table, members: Lines) -> tuple[Lines, list[str]
                 table.fail(
                     f"{cell} is a number, not a protein. Give `columns`; {NO_NETWORK}.", line
                 )
+    every = [cell for cells in members.values() for cell in cells]
+    if MAX_NUMBERS < sum(map(is_number, every)) / len(every) < 1 - MAX_NUMBERS:
+        table.fail("its members would be a mix of names and numbers. Give the option `columns`.")
     # Such as a line that was typed with commas among lines with tabs.
     lists = {cell for cells in members.values() for cell in cells if re.search("[, ]", cell)}
     members = {
