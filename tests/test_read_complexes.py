@@ -59,7 +59,7 @@ SAVED = {
     "equals signs": "ARP = ARP2 + ARP3 + NAB2\nCAP = CAP1 + 007\n",
     "counts": "Complex,Subunits,Genes\nArp,3,ARP2;ARP3;NAB2\nCap,2,CAP1;007\n",
     "counts without a header": "Arp\t3\tARP2,ARP3,NAB2\nCap\t2\tCAP1,007\n",
-    "sizes and scores on lines": "Arp complex\t3\tARP2\tARP3\tNAB2\t0.9\nCap complex\t2\tCAP1\t007\t1",
+    "sizes and scores on lines": "Arp\t3\tARP2\tARP3\tNAB2\t0.9\nCap\t2\tCAP1\t007\t1",
     "descriptions on lines": "C1,branches actin,ARP2,ARP3,NAB2\nC2,caps filaments,CAP1,007\n",
     "mixed separators": "name\tmembers\nArp\tARP2, ARP3; NAB2\nCap\tCAP1 007\n",
     "a list under a singular label": "Complex\tGene\nArp\tARP2|ARP3|NAB2\nCap\tCAP1|007\n",

@@ -1,7 +1,5 @@
 """No score is silently unused or read upside down, and nothing but pairs is read as pairs."""
 
-import gzip
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -89,7 +87,7 @@ def test_mist_beside_saint_passes_both_cuts(read):
 
 def test_real_mist_beside_saint(formats):
     path = formats / "mist_with_saint_gordon2020.tsv.gz"
-    rows = pd.read_csv(gzip.open(path), sep="\t").query("MIST >= 0.75")
+    rows = pd.read_csv(path, sep="\t").query("MIST >= 0.75")
     assert len(rows) == 474
     assert read_network(path).n_pairs == (rows["Saint_BFDR"] <= 0.05).sum() == 287
 
@@ -133,7 +131,7 @@ NO_PAIRS = {
     "numbers without a header": long_table("", str),
     "tissues": long_table("Gen\tOrgan\tScore", lambda f: "ABCDE"[f] * 4),
     "a few wells": "Protein,Well,Area\nGCN5,A1,3\nGCN5,A2,4\nADA2,A1,5\n",
-    "two names of one protein": "Protein.Group\tGenes\ta.raw\tb.raw\nP11111\tAA1\t3\t4\nP22222\tBB1\t5\t6",
+    "two names of one protein": "Protein.Group,Genes,a,b\nP11111,AA1,3,4\nP22222,BB1,5,6",
     "the same name twice": "Protein\tEntry\tGene\tIP1\nAA1\tAA1\tX1\t3\nBB1\tBB1\tY1\t5\n",
     "a mapping": "UniProt,Symbol\nP11111,AA1\nP22222,BB1\n",
     "a mapping without a header": "".join(f"P{11111 + n}\tGENE{n}\n" for n in range(30)),

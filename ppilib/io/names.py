@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from itertools import chain, filterfalse
+from itertools import filterfalse
 
 from ppilib.errors import check_choice
 from ppilib.io.tables import Rows, Table
@@ -48,7 +48,7 @@ def tidy_names(
     names = _names(rows, roles)
     check_count(rows, len(names))
     _refuse_broken(rows, roles, names)
-    if any("|" in name or ";" in name for name in names):
+    if _holding(";|", names):
         rows = _ungrouped(rows, roles, groups)
         names = _names(rows, roles)
     marks = [mark for mark in missing_marks(names) if mark not in (mapping or ())]
@@ -124,7 +124,13 @@ def case_twins(names: Sequence[str]) -> list[str]:
 
 
 def _names(rows: Rows, roles: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(chain.from_iterable(distinct(rows[role]) for role in roles)))
+    return distinct(*(rows[role] for role in roles))
+
+
+def _holding(marks: str, names: list[str]) -> list[str]:
+    """The names that hold one of these characters. Most often none does, which is seen quickly."""
+    present = set(filter("".join(names).__contains__, marks))
+    return [name for name in names if not present.isdisjoint(name)] if present else []
 
 
 def _renamed(rows: Rows, roles: Sequence[str], changes: Mapping[str, str]) -> Rows:
@@ -180,8 +186,8 @@ def _doubts(names: list[str]) -> list[str]:
             f"Kept names that a spreadsheet seems to have turned into dates: {first_few(dates)}. "
             "Their genes cannot be told for certain; restore them with the option `mapping`."
         )
-    if wordy := [name for name in names if " " in name or "," in name]:
+    if wordy := _holding(" ,", names):
         sentences.append(f"Took text with spaces or commas as one name: {first_few(wordy, 3)}.")
-    if genes := sorted(LOOK_ALIKES.keys() & names):
+    if genes := [name for name in LOOK_ALIKES if name in names]:
         sentences.append(f"Kept {first_few(genes)} as a gene, not as a mark for a missing name.")
     return sentences

@@ -106,10 +106,11 @@ def read_network(
     with ticking("Building the network"):
         network = _pooled(kept, (*control_list.sentences, *contaminant_list.sentences))
     observations = _observations(seen, kept) if network.baits else None
-    cut = {name for rows in seen for end in ENDS for name in distinct(rows[end])}
+    shortened = [rows for rows, rest in zip(seen, kept, strict=True) if len(rest) < len(rows)]
+    cut = [name for rows in shortened for name in distinct(*(rows[end] for end in ENDS))]
     reasons = dict.fromkeys(cut, "it was seen, but none of its pairs passed the cut")
     reasons |= dict.fromkeys(contaminant_list.found, "it is on the list of contaminants")
-    left_out = {name: reasons[name] for name in sorted(reasons.keys() - set(network.proteins))}
+    left_out = {name: reasons[name] for name in sorted(reasons.keys() - network.proteins)}
     scored_from = [file for s in sources for file in getattr(s, "attrs", {}).get("sources", ())]
     files = (*files_among(*sources, *scored_from, mapping), *control_list.files)
     files += contaminant_list.files
@@ -144,7 +145,7 @@ def _without_controls(parts: list[Pairs], given: Any) -> tuple[list[Pairs], Name
     def without(part: Pairs) -> Pairs:
         rows, found = part.rows, sorted(listed.found)
         if given is None and not part.is_ours:
-            found = baits.usual_controls(distinct(rows["first"]), rows["second"].cat.categories)
+            found = baits.usual_controls(distinct(rows["first"]), distinct(rows["second"]))
         why = f"of the control baits {first_few(found)} (option `controls`)"
         return part._replace(rows=rows.drop(rows.having(BAIT_NAMES, found), why)) if found else part
 

@@ -74,7 +74,7 @@ def read_pairs(source: Any, options: Options) -> Pairs:
         other_name=other_names[0] if other_names and not (options.columns or found.pair) else None,
     )
     plan = scores.plan_scores(table, found, {*text.values()}, options.scores)
-    rows = table.read(text | present(hit=plan.hit), plan.numbers)
+    rows = table.read(text | present(hit=plan.hit), plan.numbers, together=ENDS)
     rows = rows.note(*_described(table, found, pair, runs, has_baits))
     if identifiers and not found.pair and kind_of_names(table, pair.second) != identifiers:
         rows = rows.note(f"No column is known to hold the `identifiers` {identifiers}.")

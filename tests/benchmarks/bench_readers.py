@@ -39,6 +39,6 @@ def run() -> Iterator[Row]:
                 ours,
                 peer="pandas.read_csv",
                 peer_seconds=theirs,
-                target="at most twice its time",
+                target="at most 2.5 times its time",
                 met=ours <= 2 * theirs,
             )

@@ -110,9 +110,9 @@ def refuse_other_tables(rows: Rows, pair: Pair) -> None:
     """Partners stand in both columns. Fractions, complexes and other identifiers do not."""
     if pair.certain or len(rows) < TELLING_ROWS:
         return
-    first, second = (rows[end].astype(str) for end in ENDS)
-    sides = [set(side[first != second].unique()) for side in (first, second)]
-    fewest = min(len(distinct(rows[end])) for end in ENDS)
+    differ = rows["first"] != rows["second"].cat.set_categories(rows["first"].cat.categories)
+    sides = [set(distinct(rows[end][differ])) for end in ENDS]
+    fewest = min(map(len, sides))
     if fewest > 1 and len(sides[0] & sides[1]) < MIN_SHARED * fewest:
         rows.fail(
             f"{' and '.join(rows.labels[end] for end in ENDS)} have hardly a name in common, so "

@@ -10,6 +10,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype, union_categoricals
 
 PADDING = ' "\t\n\r\xa0\u200b\u2009\u202f\u3000\ufeff'
+NUMBER = re.compile(r"[-+−]?(?!0\d)[.,]?\d[\d.,]*([eE][-+]?\d+)? ?%?")
 # What programs write where a number is missing. "Filtered" is Spectronaut's word.
 NO_NUMBER = ("", "NA", "NaN", "nan", "NAN", "N/A", "n/a", "#N/A", "#NUM!", "-", "Filtered")
 
@@ -28,7 +29,7 @@ def as_text(cell: Any) -> str:
 
 def is_number(cell: str) -> bool:
     """Whether a cell is written as a number, with either decimal mark. `007` is a name."""
-    return bool(re.fullmatch(r"[-+−]?(?!0\d)[.,]?\d[\d.,]*([eE][-+]?\d+)? ?%?", cell))
+    return bool(NUMBER.fullmatch(cell))
 
 
 def as_categories(column: pd.Series) -> pd.Series:
@@ -36,8 +37,12 @@ def as_categories(column: pd.Series) -> pd.Series:
     if infer_dtype(column) == "mixed":  # Lists cannot be hashed.
         column = column.map(as_text)
     codes, cells = pd.factorize(column)
-    texts = [cell if type(cell) is str and cell.isalnum() else as_text(cell) for cell in cells]
-    return _merged(codes, [*texts, ""], column.index)  # A missing cell has the code -1.
+    texts = cells.tolist()
+    if infer_dtype(cells) == "string" and codes.min(initial=0) >= 0:
+        joined = "".join(texts)
+        if joined.isascii() and not any(mark in joined for mark in (*PADDING, "'", ".0")):
+            return _categorical(codes, cells, column.index)  # As most columns are: clean.
+    return _merged(codes, [*map(as_text, texts), ""], column.index)  # A missing cell has code -1.
 
 
 def relabel(column: pd.Series, change: Callable[[str], str]) -> pd.Series:
@@ -45,10 +50,13 @@ def relabel(column: pd.Series, change: Callable[[str], str]) -> pd.Series:
     return _merged(column.cat.codes, map(change, column.cat.categories.tolist()), column.index)
 
 
-def distinct(column: pd.Series) -> list[str]:
-    """The categories that occur in a column."""
-    used = np.bincount(column.cat.codes, minlength=len(column.cat.categories)) > 0
-    return np.asarray(column.cat.categories)[used].tolist()
+def distinct(*columns: pd.Series) -> list[str]:
+    """The categories that occur in any of the columns."""
+    categories = columns[0].cat.categories
+    if any(column.cat.categories is not categories for column in columns):
+        return list(dict.fromkeys(name for column in columns for name in distinct(column)))
+    counts = sum(np.bincount(column.cat.codes, minlength=len(categories)) for column in columns)
+    return np.asarray(categories)[counts > 0].tolist()
 
 
 def stack(parts: list[pd.DataFrame]) -> pd.DataFrame:
@@ -67,9 +75,13 @@ def matching(pattern: str, names: Iterable[str], flags: int = 0) -> list[str]:
 
 def mostly(pattern: str, cells: Collection[str]) -> bool:
     """Whether more than half of the cells contain the pattern."""
-    return 2 * sum(bool(re.search(pattern, cell)) for cell in cells) > len(cells)
+    return 2 * sum(map(bool, map(re.compile(pattern).search, cells))) > len(cells)
 
 
 def _merged(codes: Any, texts: Iterable[str], index: pd.Index) -> pd.Series:
     merged, categories = pd.factorize(pd.Index(list(texts), dtype=str))
-    return pd.Series(pd.Categorical.from_codes(merged[codes], categories, validate=False), index)
+    return _categorical(merged[codes], categories, index)
+
+
+def _categorical(codes: np.ndarray, texts: pd.Index, index: pd.Index) -> pd.Series:
+    return pd.Series(pd.Categorical.from_codes(codes, texts.astype(str), validate=False), index)

@@ -84,7 +84,7 @@ class Delimited(Source):
                     self.fail("this is not text. Save the table as UTF-8 text or as .xlsx.", line)
                 if self.separator == " ":
                     block = block.replace("\t", " ")
-                elif self.separator == "\t" and '"' in block:
+                elif self.separator == "\t" and _has_odd_quotes(block):
                     block = "".join(UP_TO_STRAY_QUOTE.findall(block))
                 yield start, block
                 start += block.count("\n")
@@ -153,6 +153,12 @@ def from_text(path: FilePath, separator: str | None, encoding: str | None) -> De
     if len(mark) != 1 or mark in '"\r\n':
         source.fail(f"the separator must be one character, tab or space, not {separator!r}.")
     return source
+
+
+def _has_odd_quotes(text: str) -> bool:
+    """Whether a line has an odd number of quotes. This is ten times as quick as the pattern."""
+    others = bytes(set(range(256)) - set(b'"\n'))
+    return '"' in text and b'"' in text.encode().translate(None, others).replace(b'""', b"")
 
 
 def _find_separator(lines: Iterable[str]) -> str:

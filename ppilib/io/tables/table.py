@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import Any, NoReturn
@@ -72,7 +72,11 @@ class Table:
 
     def column(self, position: int) -> list[str]:
         """The filled cells among a column's first rows."""
-        return [row[position] for row in self.sample if position < len(row) and row[position]]
+        return self._columns[position] if position < len(self._columns) else []
+
+    @cached_property
+    def _columns(self) -> list[list[str]]:
+        return [[*filter(None, cells)] for cells in zip_longest(*self.sample)]
 
     def filled(self) -> list[int]:
         """The columns that hold anything. networkx writes {} for a pair without attributes."""
@@ -113,14 +117,26 @@ class Table:
     def labels(self) -> str:
         return first_few([self.label(position) for position in range(self.width)], 20)
 
-    def read(self, text: Mapping[str, int], numbers: Mapping[str, int] | None = None) -> Rows:
-        """Parse columns under new names: `text` as categories, the others for `Rows.numbers`."""
+    def read(
+        self,
+        text: Mapping[str, int],
+        numbers: Mapping[str, int] | None = None,
+        together: Sequence[str] = (),
+    ) -> Rows:
+        """Parse columns under new names: `text` as categories, the others for `Rows.numbers`.
+
+        The text columns `together` hold much the same names, and so share their categories.
+        """
         numbers = numbers or {}
         notes = self._check_header()
         parts, n_comments = [], 0
         wanted = {*text.values()}, {*numbers.values()}
         for block, count in self.source.blocks(self.start, self.width, self.sample, *wanted):
-            columns = {role: as_categories(block[at]) for role, at in text.items()}
+            columns = {r: as_categories(block[at]) for r, at in text.items() if r not in together}
+            if together:
+                joined = as_categories(pd.concat([block[text[r]].astype(object) for r in together]))
+                for n, role in enumerate(together):
+                    columns[role] = joined.iloc[n * len(block) : (n + 1) * len(block)]
             parts.append(pd.DataFrame(columns | {r: block[at] for r, at in numbers.items()}))
             n_comments += count
         frame = stack(parts)
