@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ppilib.datasets import simulate
+from ppilib.datasets import simulate, simulate_pulldowns
 from ppilib.io.go import NAMESPACES
 from ppilib.locations import bundled
 from ppilib.ontology.terms import ASPECTS, RELATIONS
@@ -37,7 +37,12 @@ def gaf_text(go):
 
 def write_example(folder: Path):
     network, complexes, go = simulate()
+    measured = simulate_pulldowns(conditions=True).measurements
+    design = measured.design[["sample", "bait", "control", "condition"]]
+    design["control"] = design["control"].map({True: "yes", False: "no"})
     texts = {
+        "quantities.tsv": measured.to_frame().astype(int).to_csv(sep="\t", lineterminator="\n"),
+        "design.tsv": design.to_csv(sep="\t", index=False, lineterminator="\n"),
         "pulldowns.tsv": network.purifications.to_csv(sep="\t", index=False, lineterminator="\n"),
         "complexes.txt": "".join("\t".join(sorted(members)) + "\n" for members in complexes),
         "ontology.obo": obo_text(go),

@@ -25,6 +25,7 @@ TITLES = {
     "go_yeast_2011": "GO 2011",
     "go_yeast_2003": "GO 2003",
     "go_yeast_2020": "GO 2020",
+    "go_human_2019": "GO 2019",
     "chahp": "ChAHP",
     "mafg": "MAFG",
     "tip49": "TIP49",

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ppilib.cli import analysis, data, design, notebooks, scoring, training
+from ppilib.cli import analysis, compare, data, design, notebooks, scoring, training
 from ppilib.errors import InputError
 
 
@@ -40,6 +40,7 @@ for command in (
     scoring.score,
     analysis.detect,
     analysis.evaluate,
+    compare.compare,
     data.data,
     notebooks.run,
     notebooks.refresh,

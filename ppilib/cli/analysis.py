@@ -3,7 +3,7 @@
 import inspect
 import sys
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,12 @@ from ppilib.cli.options import (
     NETWORK,
     files_in,
     flags,
+    given_flags,
     naming_flags,
     parameter_flag,
     read,
+    say,
+    without_folders,
 )
 from ppilib.errors import InputError
 from ppilib.io.atomic import atomic, check_target
@@ -74,7 +77,7 @@ def detect(
     from ppilib.io.writers import as_text, result_files
     from ppilib.report.page import GO_USES, check_report_name
 
-    given = _given(options)
+    given = given_flags(options)
     if reference is None and (stray := [name for name in given if name.startswith("reference_")]):
         raise InputError(f"--{stray[0].replace('_', '-')} needs --reference. Add that too.")
     arguments = _arguments(method, parameters)
@@ -96,14 +99,14 @@ def detect(
     with naming_flags(COMPLEXES, "reference_"):
         knowledge = read_knowledge(given, network, known)
     go, network, known = knowledge.go, knowledge.network, knowledge.reference
-    _say(*network.account, *knowledge.account)
+    say(*network.account, *knowledge.account)
 
     found = detectors.detect(network, method, go=go, **arguments)
     labelled = ppilib.label_complexes(found, network, go=go, reference=known)
     recorded: dict[str, Any] = {
         "go": go,
         "inputs": [*inputs, *knowledge.sources],
-        "options": _without_folders(given) | knowledge.releases,
+        "options": without_folders(given, inputs) | knowledge.releases,
     }
     with ExitStack() as stack:  # No output is moved into place until all are written.
         drafts = {target: stack.enter_context(atomic(target)) for target in targets}
@@ -117,10 +120,10 @@ def detect(
 
     if not targets:
         click.echo(as_text(labelled, ".tsv"), nl=False)
-    _say(_outcome(labelled))
+    say(_outcome(labelled))
     if go and not detectors.takes_go(method):
-        _say(GO_USES["labels only"])
-    _say(*(f"Wrote {target}" for target in targets))
+        say(GO_USES["labels only"])
+    say(*(f"Wrote {target}" for target in targets))
 
 
 @click.command()
@@ -155,7 +158,7 @@ def evaluate(
     use different names for a gene. The options from --kind on change how the network is read:
     give those that 'ppilib detect' was given.
     """
-    given = _given(options)
+    given = given_flags(options)
     network = read(ppilib.read_network, files, NETWORK, given)
     clusters = read(ppilib.read_complexes, (found,), COMPLEXES, given, "found_")
     known = None
@@ -164,32 +167,15 @@ def evaluate(
     with warnings.catch_warnings(record=True) as doubts, naming_flags(COMPLEXES, "reference_"):
         knowledge = read_knowledge(given, network, known)
         network, clusters = knowledge.network, knowledge.in_network_names(clusters)
-        _say(*network.account, *clusters.account, *knowledge.account)
+        say(*network.account, *clusters.account, *knowledge.account)
         if knowledge.reference is None:
             raise InputError("There are no known complexes to score against. Give a REFERENCE.")
         scores = ppilib.evaluate(clusters, knowledge.reference, network, protocol)
-    _say(f"Protocol: {protocol}.")
-    _say(*(f"Warning: {doubt.message}" for doubt in doubts))
+    say(f"Protocol: {protocol}.")
+    say(*(f"Warning: {doubt.message}" for doubt in doubts))
     click.echo("measure\tvalue")
     for measure, value in scores.items():
         click.echo(f"{measure}\t{value:.6g}")
-
-
-def _given(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Only these reach the readers, so that the defaults stand in one place."""
-    return {name: value for name, value in sorted(options.items()) if value not in (None, ())}
-
-
-def _without_folders(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Results get passed on, so they name files but not where their owner keeps them."""
-    files = {*files_in(given), *go_files(given)}
-
-    def short(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return list(map(short, value))
-        return Path(value).name if value in files else value
-
-    return {name: short(value) for name, value in given.items()}
 
 
 def _arguments(method: str, parameters: Iterable[tuple[str, str]]) -> dict[str, Any]:
@@ -217,8 +203,3 @@ def _outcome(found: Any) -> str:
     statuses = table.drop_duplicates("complex")["status"]
     counts = (f"{(statuses == status).sum():,} {status}" for status in ("known", "extended", "new"))
     return f"{outcome}: {', '.join(counts)}."
-
-
-def _say(*lines: str) -> None:
-    for line in lines:
-        click.echo(line, err=True)

@@ -7,7 +7,16 @@ from typing import Any
 import click
 
 import ppilib
-from ppilib.cli.options import NETWORK, Option, files_in, flags, naming_flags, read
+from ppilib.cli.options import (
+    NETWORK,
+    Option,
+    files_in,
+    flags,
+    given_flags,
+    naming_flags,
+    read,
+    say,
+)
 from ppilib.errors import InputError
 
 RAW_ONLY: dict[str, Option] = {
@@ -54,17 +63,16 @@ def design(table: str, output: str | None, **options: Any) -> None:
     """
     from ppilib.io.table_writer import check_table_name, table_text, write_table
 
-    given = {name: value for name, value in options.items() if value is not None}
+    given = given_flags(options)
     if output is not None:
         check_table_name(output, [table, *raw_files(given)])
         if Path(output).exists():
             raise InputError(f"{output} exists, and may hold your edits. Remove it, or rename.")
     with naming_flags(DRAFT, "") as with_flags:
         draft = ppilib.draft_design(table, **given)
-    for sentence in draft.attrs["account"]:
-        click.echo(with_flags(sentence), err=True)
+    say(*map(with_flags, draft.attrs["account"]))
     if output is None:
         click.echo(table_text(draft), nl=False)
     else:
         write_table(draft, output)
-        click.echo(f"Wrote {output}. Check every row, then give it with --design.", err=True)
+        say(f"Wrote {output}. Check every row, then give it with --design.")

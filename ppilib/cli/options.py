@@ -1,9 +1,10 @@
 """The readers' options as flags, and the way back from flags to the readers."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
@@ -107,6 +108,27 @@ def files_in(given: Mapping[str, Any]) -> list[str]:
     mappings = [value for name, value in given.items() if name.endswith("mapping")]
     lists = [*given.get("controls", ()), *given.get("contaminants", ())]
     return [*mappings, *filter(_is_file, lists)]
+
+
+def given_flags(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Only these reach the readers, so that the defaults stand in one place."""
+    return {name: value for name, value in sorted(options.items()) if value not in (None, ())}
+
+
+def without_folders(given: Mapping[str, Any], files: Collection[object]) -> dict[str, Any]:
+    """Results get passed on, so they name files but not where their owner keeps them."""
+
+    def short(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return list(map(short, value))
+        return Path(value).name if value in files else value
+
+    return {name: short(value) for name, value in given.items()}
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        click.echo(line, err=True)
 
 
 def _flag(name: str) -> str:

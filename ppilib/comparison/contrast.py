@@ -59,6 +59,9 @@ def contrast(
     is_partner = bound > 0
     a, b = _side(first, is_partner), _side(second, is_partner)
     variance, freedom = _variances(a, b, is_counts)
+    if bait is not None:  # Every test rests on the bait, so its noise is never shrunk.
+        spread = (a.squares + b.squares)[bait] / max((a.seen + b.seen)[bait] - 2, 1)
+        variance[bait] = np.maximum(variance[bait], spread)
     variance *= sum(1 / np.where(side.seen, side.seen, side.logs.shape[1]) for side in (a, b))
     difference = a.mean - b.mean
 
@@ -110,11 +113,15 @@ def _side(values: np.ndarray, is_partner: np.ndarray) -> _Side:
     deviations = logs - logs.mean(axis=1, keepdims=True)
     loadings = [_median(run[~is_partner], 0.0) for run in deviations.T]
     yields = [
-        _median(run[is_partner], loading)
+        _median(run[is_partner], loading, least=2)
         for run, loading in zip(deviations.T, loadings, strict=True)
     ]
     logs -= np.where(is_partner[:, None], yields, loadings)
-    return _Side(*moments(logs), logs)
+    seen, mean, squares = moments(logs)
+    # The median of a few partners has taken some of their own noise away with the run's.
+    n_levellers = np.isfinite(deviations[is_partner, 0]).sum()
+    squares[is_partner] *= n_levellers / (n_levellers - 1) if n_levellers > 1 else 1
+    return _Side(seen, mean, squares, logs)
 
 
 def _median(values: np.ndarray, otherwise: float, least: int = MIN_FOR_MEDIAN) -> float:
