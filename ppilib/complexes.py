@@ -16,7 +16,7 @@ from ppilib.network import Network
 
 Sets = Iterable[Iterable[str]]
 # The columns of the membership table that describe a whole complex, not one member.
-COMPLEX_COLUMNS = ("name", "confidence", "fdr")
+COMPLEX_COLUMNS = ("name", "confidence", "fdr", "score", "density", "quality", "p_value")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import math
 import subprocess
 
 import networkx as nx
@@ -10,9 +11,12 @@ import pandas as pd
 import plain_detectors as plain
 import pytest
 from conftest import program
+from scipy.stats import mannwhitneyu
 
 import ppilib
 from ppilib import InputError, Network, datasets
+from ppilib._numerics.sparse import incidence
+from ppilib.detectors.overlaps import merged
 
 NETWORKS = ["collins2007", "krogan2006_core", "dip", "gavin2006"]
 SEEDS = range(6)
@@ -161,11 +165,65 @@ def test_mcl_prunes_like_the_program_around_large_hubs(tmp_path):
     [
         (nx.complete_graph(4), 0.5),
         (nx.cycle_graph(9), 0.6),
-        (nx.Graph([(1, 2, {"weight": 3})]), 0.3),
+        (nx.Graph([(1, 2, {"weight": 3}), (2, 3, {"weight": 2})]), 0.3),
+        (nx.Graph([(1, 2, {"weight": 3}), (2, 3, {"weight": 3})]), 0.6),
     ],
 )
 def test_clusterone_chooses_its_density(network, density):
     assert ppilib.clusterone(network).parameters["min_density"] == density
+
+
+def test_clusterone_takes_equal_weights_for_none():
+    network = Network.from_pairs(list("AABHHH"), list("BCCXYZ"), [0.9] * 6)
+    assert words(ppilib.clusterone(network)) == ["ABC"]
+
+
+def test_clusterone_gives_the_numbers_that_the_original_prints():
+    """ClusterONE 1.0 printed these for a path of two edges of 10, with 0.4 leaving it."""
+    network = Network.from_pairs(list("ABCXXY"), list("BCXYZZ"), [10, 10, 0.4, 30, 30, 30])
+    row = ppilib.clusterone(network).summary().set_index("members").loc["A B C"]
+    printed = {"density": 6.667, "quality": 0.7576, "p_value": 0.036099}
+    assert row[list(printed)].to_dict() == pytest.approx(printed, rel=1e-4)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_numbers_per_cluster_equal_networkx_and_scipy(weighted, tmp_path):
+    graph = clumpy(3, weighted, size=120).to_networkx()
+    found = ppilib.clusterone(graph)
+    for members, row in zip(found, found.summary().itertuples(), strict=True):
+        inner = [graph.subgraph(members).degree(p, "weight") for p in members]
+        outer = [nx.cut_size(graph, [p], set(graph) - members, "weight") for p in members]
+        p = mannwhitneyu(inner, outer, alternative="greater", method="asymptotic").pvalue
+        size, inside = len(members), sum(inner) / 2
+        expected = inside / math.comb(size, 2), inside / (inside + sum(outer) + 2 * size), p
+        assert (row.density, row.quality, row.p_value) == pytest.approx(expected)
+    scored = ppilib.mcode(graph)
+    expected = [nx.density(graph.subgraph(members)) * len(members) for members in scored]
+    assert scored.summary()["score"].tolist() == pytest.approx(expected) != []
+    for result in (found, scored):
+        ppilib.write_complexes(result, tmp_path / "found.tsv")
+        again = ppilib.read_complexes(tmp_path / "found.tsv").summary()
+        pd.testing.assert_frame_equal(again, result.summary(), check_like=True)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_clusterone_finds_the_same_from_the_strongest_partners_of_hubs(seed, monkeypatch):
+    graph = nx.powerlaw_cluster_graph(300, 1 + seed % 3, 0.6, seed)
+    weights = np.random.default_rng(seed).integers(1, 1 + 3**seed, len(graph.edges)) / 3**seed
+    network = Network.from_pairs(*zip(*graph.edges, strict=True), weights)
+    expected = list(ppilib.clusterone(network, min_density=0.3))
+    monkeypatch.setattr("ppilib.detectors.clusterone.HUB_DEGREE", 3)
+    assert list(ppilib.clusterone(network, min_density=0.3)) == expected != []
+
+
+@pytest.mark.parametrize("least", [0, 0.1, 0.25, 0.5, 0.8, 1])
+def test_merging_from_the_rarest_members_misses_no_overlap(least):
+    random = np.random.default_rng(0)
+    sets = [np.sort(random.choice(12, random.integers(1, 9), False)) for _ in range(40)]
+    graph = nx.Graph((frozenset(a), frozenset(b)) for a in sets for b in sets)
+    graph.remove_edges_from([e for e in graph.edges if not 0 < plain.omega(*e) >= least])
+    expected = {frozenset().union(*part) for part in nx.connected_components(graph)}
+    assert set(map(frozenset, merged(incidence(sets, 12), least))) == expected
 
 
 def test_clusterone_ends_whatever_the_weights():
@@ -194,10 +252,12 @@ def test_cfinder_refuses_exploding_cliques():
         ppilib.cfinder(nx.complete_multipartite_graph(*[3] * 30))  # It has 3 ** 30 of them.
 
 
-def test_rrw_refuses_a_huge_network():
-    names = np.arange(300_000).astype(str)
-    with pytest.raises(InputError, match="300,000 proteins.*clusterone"):
-        ppilib.rrw(Network.from_pairs(names[1:], names[:-1]))
+@pytest.mark.parametrize("scored, restart", [(True, 0.7), (False, 0.7), (False, 0.4)])
+def test_rrw_finds_the_same_from_nearby_walks(scored, restart, monkeypatch):
+    network = datasets.simulate(900, scored=scored).network
+    whole = set(ppilib.rrw(network, restart=restart))
+    monkeypatch.setattr("ppilib._numerics.walks.LARGE", 0)
+    assert_agree(ppilib.rrw(network, restart=restart), whole, 0.97)
 
 
 def test_codec_ignores_a_sticky_prey_and_zero_scores():

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from ppilib._numerics.kernels import kernel
-from ppilib._numerics.sparse import Graph, adjacency, sizes
+from ppilib._numerics.sparse import Graph, adjacency, entries, sizes
 
 
 def upward(matrix: sparse.csr_array) -> Graph:
@@ -14,6 +14,29 @@ def upward(matrix: sparse.csr_array) -> Graph:
     rank = degrees * len(degrees) + np.arange(len(degrees))
     rises = np.repeat(rank, degrees) < rank[targets]
     return np.append(0, np.cumsum(rises)).astype(np.int32)[starts], targets[rises]
+
+
+def inner_weights(weights: sparse.csr_array, sets: Graph) -> np.ndarray:
+    """For each member of each set in turn, the weight of its edges to the set's other members."""
+    up = upward(weights)
+    lower_ends = np.repeat(np.arange(weights.shape[0]), np.diff(up[0]))
+    return _inner_weights(up, entries(weights, lower_ends, up[1]).astype(float), sets)
+
+
+@kernel
+def _inner_weights(up: Graph, weights: np.ndarray, sets: Graph) -> np.ndarray:
+    (starts, targets), (set_starts, members) = up, sets
+    inner, latest = np.zeros(len(members)), np.full(len(starts), -1)  # A node's place in `members`.
+    for number in range(len(set_starts) - 1):
+        first, stop = set_starts[number], set_starts[number + 1]
+        for at in range(first, stop):
+            latest[members[at]] = at
+        for at in range(first, stop):
+            for edge in range(starts[members[at]], starts[members[at] + 1]):
+                if latest[targets[edge]] >= first:
+                    inner[at] += weights[edge]
+                    inner[latest[targets[edge]]] += weights[edge]
+    return inner
 
 
 @kernel

@@ -91,12 +91,28 @@ def detect(
 ) -> Complexes:
     """Run any detector, a user's own included. `go` reaches only those that take it.
 
-    A user's detector takes the network first and returns any collection of sets of names.
+    Args:
+        network: A Network or networkx graph.
+        method: A name from `DETECTORS`, `package.module:function`, or a function. A user's
+            detector takes the network first, and returns any collection of sets of names.
+        go: Annotations, from `read_go`.
+        **parameters: For the detector.
+
+    Returns:
+        The complexes, which record the method and its parameters.
+
+    Example:
+        >>> network = ppilib.Network.from_pairs(list("AABCDDE"), list("BCCDEFF"))
+        >>> found = ppilib.detect(network, "mcl", inflation=3)
+        >>> len(found), found.parameters
+        (2, {'inflation': 3, 'min_size': 3})
     """
     # Imported late, so that the command line can list the methods without loading pandas.
     from ppilib.complexes import Complexes, as_sets
     from ppilib.network import as_network
+    from ppilib.ontology.gene_ontology import check_go
 
+    check_go(go)
     function = find_detector(method)
     name = method if isinstance(method, str) else getattr(method, "__name__", "own detector")
     signature = inspect.signature(function)

@@ -40,6 +40,7 @@ def abc_ifc(
     A move is kept if it lowers the objective. The best centres at the end of any iteration win.
 
     Args:
+        network: A Network or networkx graph. Weights are used.
         n_clusters: The number of centres, from 2 to the number of proteins whose module reaches
             `min_size`. Centres with the same module give one complex.
         prob: The chance that an onlooker tries the second neighbour, not the first.

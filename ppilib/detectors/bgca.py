@@ -13,7 +13,7 @@ from ppilib.detectors.overlaps import merged
 from ppilib.detectors.recording import recorded
 from ppilib.errors import InputError, check_choice, check_range
 from ppilib.network import Network, as_network
-from ppilib.ontology.gene_ontology import GeneOntology
+from ppilib.ontology.gene_ontology import GeneOntology, check_go
 from ppilib.ontology.similarity import MEASURES
 from ppilib.ontology.terms import ASPECTS
 from ppilib.progress import progress, ticking
@@ -87,9 +87,8 @@ def bgca(
     check_choice("measure", measure, MEASURES)
     network = as_network(network)
     baits, pulled = _bait_by_prey(network)
+    check_go(go)
     if go is not None:
-        if not hasattr(go, "require_match"):
-            raise InputError(f"go must be what ppilib.read_go returns, not {go!r}.")
         go.require_match(network.baits, aspect)
 
     with ticking("grouping baits"):

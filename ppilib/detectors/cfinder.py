@@ -14,6 +14,8 @@ from ppilib.progress import progress
 
 # The search for cliques gives up at either limit, which it reaches within seconds.
 MAX_MEMBERS, MAX_PAIRS_TRIED = 20_000_000, 2_000_000_000
+TASK_COST = 100  # A step of that search takes as long as trying this many pairs.
+STEPS_AT_ONCE = 1024  # Between so many cliques, Ctrl-C gets through.
 
 
 @recorded
@@ -27,6 +29,9 @@ def cfinder(network: AnyNetwork, *, k: int = 4, min_size: int = 3) -> Complexes:
         network: A Network or networkx graph. Weights are ignored.
         k: At least 2. Higher values give smaller and denser clusters.
         min_size: The smallest cluster to report.
+
+    Returns:
+        The clusters, largest first. They may overlap.
 
     Raises:
         InputError: If the network is so dense that its cliques cannot be listed.
@@ -77,7 +82,7 @@ def _chains(cliques: sparse.csr_array, k: int) -> np.ndarray:
     stops, count = holders[0][1:].copy(), cliques.shape[0]
     chain, queue = np.full(count, -1), np.zeros(count, np.int64)
     queued = first = 0
-    for done in progress(range(0, count, 1024), "CFinder chains"):
+    for done in progress(range(0, count, STEPS_AT_ONCE), "CFinder chains"):
         queued, first = _flood(graph, holders, stops, k, chain, queue, done, queued, first)
     return chain
 
@@ -96,9 +101,10 @@ def _search(
 
     Some lie within others, which does no harm. The new count is -1 if a limit is passed.
     """
-    place = np.zeros(len(up[0]), np.int64)
+    up_starts, up_targets = up
+    place = np.zeros(len(up_starts), np.int64)
     for protein in proteins:
-        later = up[1][up[0][protein] : up[0][protein + 1]]
+        later = up_targets[up_starts[protein] : up_starts[protein + 1]]
         size = len(later)
         if size + 1 < k:
             continue
@@ -112,27 +118,33 @@ def _search(
         clique, degree = np.zeros(size + 1, np.int64), np.zeros(size, np.int64)
         while tasks:
             length, added, candidates = tasks.pop()
-            clique[length], length, left, pivot = added, length + 1, 0, -1
+            clique[length] = added
+            length += 1
             if length + len(candidates) < k:
                 continue
-            tried += len(candidates) ** 2 + 100
+            tried += len(candidates) ** 2 + TASK_COST
             if tried > MAX_PAIRS_TRIED or ends[count] + length + len(candidates) > MAX_MEMBERS:
                 return -1, tried
             for i in candidates:
                 degree[i] = 0
                 for j in candidates:
                     degree[i] += linked[i, j]
+            left, pivot = 0, -1
             for i in candidates:
                 if degree[i] == len(candidates) - 1:  # Linked to all, so in every clique.
-                    clique[length], length = later[i], length + 1
+                    clique[length] = later[i]
+                    length += 1
                 else:
-                    candidates[left], left = i, left + 1
+                    candidates[left] = i
+                    left += 1
                     pivot = i if pivot < 0 or degree[i] > degree[pivot] else pivot
             if left == 0:
                 for i in range(length):
                     members[ends[count] + i] = clique[i]
-                ends[count + 1], count = ends[count] + length, count + 1
-            # Every largest clique holds a non-neighbour of the pivot. Each has one turn.
+                ends[count + 1] = ends[count] + length
+                count += 1
+            # Every largest clique holds a candidate that is not linked to the pivot. It is sought
+            # from the first of those that it holds.
             for i in candidates[:left]:
                 if not linked[pivot, i]:
                     rest, n_rest = np.zeros(left, np.int64), 0
@@ -155,31 +167,34 @@ def _flood(
     queued: int,
     first: int,
 ) -> tuple[int, int]:
-    """Take 1,024 more steps of a breadth-first search; `first` starts the current chain.
+    """Take some more steps of a breadth-first search; `first` starts the current chain.
 
     A clique that is reached leaves the lists of `holders`, which end at `stops`.
     """
-    starts, members = cliques
+    (starts, members), (holder_starts, holding) = cliques, holders
     held_by = np.zeros(len(stops), np.int64)
-    for step in range(done, min(done + 1024, len(chain))):
+    for step in range(done, min(done + STEPS_AT_ONCE, len(chain))):
         if step == queued:
             while chain[first] >= 0:
                 first += 1
-            chain[first], queue[queued], queued = first, first, queued + 1
+            chain[first] = queue[queued] = first
+            queued += 1
         own = members[starts[queue[step]] : starts[queue[step] + 1]]
         for protein in own:
             held_by[protein] = step + 1
         for protein in own[: len(own) - k + 2]:
-            kept = holders[0][protein]
-            for other in holders[1][kept : stops[protein]]:
+            kept = holder_starts[protein]
+            for other in holding[kept : stops[protein]]:
                 if chain[other] >= 0:
                     continue
                 shared = 0
                 for at in range(starts[other], starts[other + 1]):
                     shared += held_by[members[at]] == step + 1
                 if shared >= k - 1:
-                    chain[other], queue[queued], queued = first, other, queued + 1
+                    chain[other], queue[queued] = first, other
+                    queued += 1
                 else:
-                    holders[1][kept], kept = other, kept + 1
+                    holding[kept] = other
+                    kept += 1
             stops[protein] = kept
     return queued, first

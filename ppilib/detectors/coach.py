@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from ppilib._numerics.kernels import in_chunks, kernel
-from ppilib._numerics.sparse import Graph, adjacency, incidence, rows
+from ppilib._numerics.sparse import Graph, adjacency, incidence, rows, sizes
 from ppilib._numerics.subgraphs import neighbourhood, subgraph, upward
 from ppilib.complexes import Complexes
 from ppilib.detectors.overlaps import survivors
@@ -39,6 +39,9 @@ def coach(
         closeness: An attachment interacts with more than this share of the core.
         min_size: The smallest cluster to report.
 
+    Returns:
+        The clusters, largest first. They may overlap.
+
     Example:
         >>> from ppilib import Network
         >>> diamond_with_tail = Network.from_pairs(list("AABBCD"), list("BCCDDE"))
@@ -53,13 +56,15 @@ def coach(
     check_range("max_overlap", max_overlap, 0, 1)
     check_range("closeness", closeness, 0, 1)
     size = len(network.proteins)
-    search = partial(_cores, adjacency(network.weights), upward(network.weights), min_density + 0.0)
+    search = partial(
+        _cores, adjacency(network.weights), upward(network.weights), float(min_density)
+    )
     found = [pair for part in in_chunks(search, size, 128, "COACH") for pair in part]
     candidates = incidence([core for core, _ in found], size)
     scores = np.array([score for _, score in found], float)
     cores = survivors(candidates, scores, max_overlap, of_smaller=False)
     near = cores @ network.weights.astype(bool)
-    near.data = near.data / np.repeat(np.diff(cores.indptr), np.diff(near.indptr)) > closeness
+    near.data = near.data / np.repeat(sizes(cores), sizes(near)) > closeness
     return Complexes.from_positions(network, rows(cores + near), min_size)
 
 
@@ -74,9 +79,9 @@ def _cores(
         if len(members) < 2:
             continue
         local = subgraph(up, members, place)
-        for inside in _split(local, min_density):
-            size, ends = _trim_and_regrow(local, inside, min_density)
-            found.append((members[inside], ends / (size - 1)))
+        for inside in _dense_pieces(local, min_density):
+            size, edges = _trim_and_regrow(local, inside, min_density)
+            found.append((members[inside], 2 * edges / (size - 1)))
     return found
 
 
@@ -87,75 +92,104 @@ def _well_connected(up: Graph, members: np.ndarray, place: np.ndarray) -> np.nda
     leaves = count = 0
     for i in range(len(members)):
         leaves += starts[i + 1] - starts[i] < 2
+    degree_sum = starts[-1] - 2 * leaves  # A leaf's edge counts at neither end.
     for i in range(len(members)):
         degree = starts[i + 1] - starts[i]
-        if degree > 1 and degree * (len(members) - leaves) >= starts[-1] - 2 * leaves:
-            members[count], count = members[i], count + 1
+        if degree > 1 and degree * (len(members) - leaves) >= degree_sum:
+            members[count] = members[i]
+            count += 1
     return members[:count]
 
 
 @kernel
-def _split(graph: Graph, min_density: float) -> list[np.ndarray]:
+def _dense_pieces(graph: Graph, min_density: float) -> list[np.ndarray]:
     """Take the graph apart into dense pieces. Give each as a mask, with what was set aside."""
     starts, targets = graph
     size = len(starts) - 1
-    degree, owner = np.zeros(size, np.int64), np.zeros(size, np.int64)
-    tasks, results, turn = [(np.arange(size), np.zeros(size, np.bool_))], [], 0
+    in_piece, degree = np.zeros(size, np.bool_), np.zeros(size, np.int64)
+    tasks, results = [(np.arange(size), np.zeros(size, np.bool_))], []
     while tasks:
-        piece, aside = tasks.pop()
-        chosen, turn, ends = aside.copy(), turn + 1, 0
+        piece, set_aside = tasks.pop()
+        chosen, degree_sum = set_aside.copy(), 0
         for i in piece:
-            owner[i] = turn
+            in_piece[i] = True
         for i in piece:
             degree[i] = 0
             for j in targets[starts[i] : starts[i + 1]]:
-                degree[i] += owner[j] == turn
-            ends += degree[i]
-        dense = _is_dense(ends, len(piece), min_density)
+                degree[i] += in_piece[j]
+            degree_sum += degree[i]
+        is_dense = _is_dense(degree_sum // 2, len(piece), min_density)
         for i in piece:
-            if dense or degree[i] * len(piece) >= ends:
-                chosen[i], owner[i] = True, 0
-        if dense:
+            if is_dense or degree[i] * len(piece) >= degree_sum:
+                chosen[i], in_piece[i] = True, False
+        if is_dense:
             results.append(chosen)
-        queue, count, below = np.zeros(len(piece), np.int64), 0, len(tasks)
-        for root in range(size if not dense else 0):
-            if owner[root] == turn:
-                queue[count], owner[root], begin, done, count = root, 0, count, count, count + 1
-                while done < count:
-                    for j in targets[starts[queue[done]] : starts[queue[done] + 1]]:
-                        if owner[j] == turn:
-                            queue[count], owner[j], count = j, 0, count + 1
-                    done += 1
-                tasks.insert(below, (queue[begin:count], chosen))  # The first is popped first.
+        else:
+            components = _take_components(graph, in_piece)
+            while components:  # The last task is done first.
+                tasks.append((components.pop(), chosen))
     return results
+
+
+@kernel
+def _take_components(graph: Graph, remaining: np.ndarray) -> list[np.ndarray]:
+    """The connected components among the proteins of a mask, which is left empty."""
+    starts, targets = graph
+    queue, components = np.zeros(len(remaining), np.int64), []
+    done = queued = 0
+    for root in range(len(remaining)):
+        if not remaining[root]:
+            continue
+        begin, queue[queued], remaining[root] = queued, root, False
+        queued += 1
+        while done < queued:
+            for j in targets[starts[queue[done]] : starts[queue[done] + 1]]:
+                if remaining[j]:
+                    queue[queued], remaining[j] = j, False
+                    queued += 1
+            done += 1
+        components.append(queue[begin:queued])
+    return components
 
 
 @kernel
 def _trim_and_regrow(graph: Graph, inside: np.ndarray, min_density: float) -> tuple[int, int]:
     """Drop the least connected until dense, then add the most connected while it stays so.
 
-    Changes `inside`, and gives the number of members and twice the number of their edges.
+    Changes `inside`, and gives the numbers of members and of their edges.
     """
-    starts, targets = graph
-    links, size, ends = np.zeros(len(inside), np.int64), 0, 0
+    links, size, edges = np.zeros(len(inside), np.int64), 0, 0
     for i in range(len(inside)):
         if inside[i]:
-            size, ends = size + 1, ends + 2 * links[i]
-            for j in targets[starts[i] : starts[i + 1]]:
-                links[j] += 1
-    while True:
-        adding = _is_dense(ends, size, min_density)
-        sign, mover = 1 if adding else -1, -1
+            size, edges = size + 1, edges + _add_links(graph, links, i, 1)
+    while not _is_dense(edges, size, min_density):
+        weakest = -1
         for i in range(len(inside)):
-            if inside[i] != adding and (mover < 0 or sign * links[i] > sign * links[mover]):
-                mover = i
-        if adding and (mover < 0 or not _is_dense(ends + 2 * links[mover], size + 1, min_density)):
-            return size, ends
-        inside[mover], size, ends = adding, size + sign, ends + 2 * sign * links[mover]
-        for j in targets[starts[mover] : starts[mover + 1]]:
-            links[j] += sign
+            if inside[i] and (weakest < 0 or links[i] < links[weakest]):
+                weakest = i
+        inside[weakest] = False
+        size, edges = size - 1, edges - _add_links(graph, links, weakest, -1)
+    while size < len(inside):
+        strongest = -1
+        for i in range(len(inside)):
+            if not inside[i] and (strongest < 0 or links[i] > links[strongest]):
+                strongest = i
+        if not _is_dense(edges + links[strongest], size + 1, min_density):
+            break
+        inside[strongest] = True
+        size, edges = size + 1, edges + _add_links(graph, links, strongest, 1)
+    return size, edges
 
 
 @kernel
-def _is_dense(ends: int, size: int, min_density: float) -> bool:
-    return size < 2 or ends / (size * (size - 1)) >= min_density
+def _add_links(graph: Graph, links: np.ndarray, protein: int, change: int) -> int:
+    """Count a protein as a member for its neighbours, or no longer. Give its own links."""
+    starts, targets = graph
+    for other in targets[starts[protein] : starts[protein + 1]]:
+        links[other] += change
+    return links[protein]
+
+
+@kernel
+def _is_dense(edges: int, size: int, min_density: float) -> bool:
+    return size < 2 or 2 * edges / (size * (size - 1)) >= min_density

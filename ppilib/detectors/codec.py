@@ -17,7 +17,7 @@ from ppilib.network import Network, as_network
 
 TOLERANCE = 1e-7  # Gains closer than this are equal.
 UNSEEN, OUTSIDE, INSIDE = 0, 1, 2
-Sums = tuple[np.ndarray, ...]  # The current set: states, bonuses, and absent weights by class.
+FITTING_ROUNDS = 100  # Of the chances, which come closer to the degrees with each.
 
 
 class Scoring(NamedTuple):
@@ -30,6 +30,16 @@ class Scoring(NamedTuple):
     targets: np.ndarray
     bonus: np.ndarray
     own: np.ndarray  # The weight of each protein's pair with itself.
+
+
+class _Set(NamedTuple):
+    """The set that is being improved, by what each protein would bring to it."""
+
+    state: np.ndarray
+    links: np.ndarray  # The number of members that it interacts with,
+    bonus: np.ndarray  # and the bonuses of those pairs.
+    as_bait: np.ndarray  # By class, what it would add as bait were nothing observed,
+    as_prey: np.ndarray  # and as prey.
 
 
 @recorded
@@ -59,6 +69,9 @@ def codec(
         alpha: The level of significance; 1 keeps every set.
         max_overlap: Of two sets that share this much of the smaller, only the better stays.
         min_size: The smallest cluster to report.
+
+    Returns:
+        The clusters, largest first. They may overlap.
 
     Example:
         >>> from ppilib.datasets import toy
@@ -109,7 +122,7 @@ def _chances(pulls: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarra
     """
     baits, preys = np.unique_all(pulls.sum(axis=1)), np.unique_all(pulls.sum(axis=0))
     x, y = np.ones(len(baits.values)), np.full(len(preys.values), 1 / pulls.shape[0])
-    for _ in range(100 if pulls.nnz else 0):
+    for _ in range(FITTING_ROUNDS if pulls.nnz else 0):
         x = baits.values / (preys.counts * y / (1 + np.outer(x, y))).sum(axis=1)
         y = preys.values / (baits.counts * x / (1 + np.outer(y, x))).sum(axis=1)
     odds = np.outer(x * (baits.values > 0), y)
@@ -172,66 +185,79 @@ def _search(
     scoring: Scoring, baits_of: Graph, first: int, stop: int
 ) -> list[tuple[np.ndarray, float]]:
     """The local optimum that each prey's seed leads to, with its score."""
-    size, found = len(scoring.own), []
-    state, bonus = np.zeros(size, np.int64), np.zeros(size)
-    seen, links, movers = state.copy(), state.copy(), state.copy()
+    (bait_starts, baits), size, found = baits_of, len(scoring.own), []
+    state, links, bonus = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size)
+    seen, movers = np.zeros(size, np.int64), np.zeros(size, np.int64)
+    n_bait_classes, n_prey_classes = scoring.absent.shape
     for prey in range(first, stop):
-        # What a protein of each class would add as bait and as prey, were nothing observed.
-        as_bait, as_prey = np.zeros(scoring.absent.shape[0]), np.zeros(scoring.absent.shape[1])
-        sums, n_seen, score, seeding = (state, bonus, as_bait, as_prey), 0, 0.0, True
-        for bait in baits_of[1][baits_of[0][prey] : baits_of[0][prey + 1]]:
-            state[bait], seen[n_seen], movers[n_seen], n_seen = OUTSIDE, bait, bait, n_seen + 1
-        n_movers = n_seen
+        current = _Set(state, links, bonus, np.zeros(n_bait_classes), np.zeros(n_prey_classes))
+        n_seen, score = 0, 0.0
+        for bait in baits[bait_starts[prey] : bait_starts[prey + 1]]:
+            state[bait] = OUTSIDE
+            seen[n_seen] = movers[n_seen] = bait
+            n_seen += 1
+        n_movers, seeding = n_seen, True
         while n_movers:
             for mover in movers[:n_movers]:
-                score += _gain(scoring, sums, mover)
-                sign = 1 if state[mover] == OUTSIDE else -1
-                state[mover] += sign
-                for i in range(len(as_bait)):
-                    as_bait[i] += sign * scoring.absent[i, scoring.prey_class[mover]]
-                for i in range(len(as_prey)):
-                    as_prey[i] += sign * scoring.absent[scoring.bait_class[mover], i]
-                for edge in range(scoring.starts[mover], scoring.starts[mover + 1]):
-                    other = scoring.targets[edge]
-                    bonus[other] += sign * scoring.bonus[edge]
-                    links[other] += sign
-                    if state[other] == UNSEEN:
-                        state[other], seen[n_seen], n_seen = OUTSIDE, other, n_seen + 1
-            n_movers = _joiners(scoring, sums, seen[:n_seen], prey, movers) if seeding else 0
+                score += _gain(scoring, current, mover)
+                n_seen = _move(scoring, current, mover, seen, n_seen)
+            n_movers = _joiners(scoring, current, seen[:n_seen], prey, movers) if seeding else 0
             if n_movers == 0:
-                n_movers = _best_move(scoring, sums, seen[:n_seen], links, movers)
+                n_movers = _best_move(scoring, current, seen[:n_seen], movers)
             seeding = False
-        count = lonely = 0
+        members, all_interact = [], True
         for protein in seen[:n_seen]:
             if state[protein] == INSIDE:
-                movers[count], count, lonely = protein, count + 1, lonely + (links[protein] == 0)
+                members.append(protein)
+                all_interact &= links[protein] > 0
             state[protein], bonus[protein], links[protein] = UNSEEN, 0.0, 0
-        if count and not lonely:
-            found.append((movers[:count].copy(), score))
+        if members and all_interact:
+            found.append((np.array(members), score))
     return found
 
 
 @kernel
-def _joiners(scoring: Scoring, sums: Sums, seen: np.ndarray, prey: int, movers: np.ndarray) -> int:
+def _move(scoring: Scoring, current: _Set, mover: int, seen: np.ndarray, n_seen: int) -> int:
+    """Let a protein join or leave. Add its partners to `seen`, and give the new length of that."""
+    state, links, bonus, as_bait, as_prey = current
+    sign = 1 if state[mover] == OUTSIDE else -1
+    state[mover] += sign
+    for i in range(len(as_bait)):
+        as_bait[i] += sign * scoring.absent[i, scoring.prey_class[mover]]
+    for i in range(len(as_prey)):
+        as_prey[i] += sign * scoring.absent[scoring.bait_class[mover], i]
+    for edge in range(scoring.starts[mover], scoring.starts[mover + 1]):
+        other = scoring.targets[edge]
+        bonus[other] += sign * scoring.bonus[edge]
+        links[other] += sign
+        if state[other] == UNSEEN:
+            state[other], seen[n_seen] = OUTSIDE, other
+            n_seen += 1
+    return n_seen
+
+
+@kernel
+def _joiners(
+    scoring: Scoring, current: _Set, seen: np.ndarray, prey: int, movers: np.ndarray
+) -> int:
     """Write to `movers` the prey and all outsiders that would each raise the score."""
     count = 0
     for protein in seen:
-        if sums[0][protein] == OUTSIDE and (
-            protein == prey or _gain(scoring, sums, protein) > TOLERANCE
+        if current.state[protein] == OUTSIDE and (
+            protein == prey or _gain(scoring, current, protein) > TOLERANCE
         ):
-            movers[count], count = protein, count + 1
+            movers[count] = protein
+            count += 1
     return count
 
 
 @kernel
-def _best_move(
-    scoring: Scoring, sums: Sums, seen: np.ndarray, links: np.ndarray, movers: np.ndarray
-) -> int:
+def _best_move(scoring: Scoring, current: _Set, seen: np.ndarray, movers: np.ndarray) -> int:
     """Write to `movers` the member or neighbour whose move gains most, if any gains."""
     best, count = 0.0, 0
     for protein in seen:
-        gain = _gain(scoring, sums, protein)
-        if gain <= TOLERANCE or (sums[0][protein] == OUTSIDE and not links[protein]):
+        gain = _gain(scoring, current, protein)
+        if gain <= TOLERANCE or (current.state[protein] == OUTSIDE and not current.links[protein]):
             continue
         if gain > best + TOLERANCE or (gain >= best - TOLERANCE and protein < movers[0]):
             best, movers[0], count = gain, protein, 1
@@ -239,9 +265,9 @@ def _best_move(
 
 
 @kernel
-def _gain(scoring: Scoring, sums: Sums, protein: int) -> float:
+def _gain(scoring: Scoring, current: _Set, protein: int) -> float:
     """The change in score if the protein joins or, being inside, leaves."""
-    state, bonus, as_bait, as_prey = sums
+    state, _, bonus, as_bait, as_prey = current
     row, column = scoring.bait_class[protein], scoring.prey_class[protein]
     worth = bonus[protein] + as_bait[row] + as_prey[column] + scoring.own[protein]
     return 2 * scoring.absent[row, column] - worth if state[protein] == INSIDE else worth

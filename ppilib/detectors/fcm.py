@@ -38,6 +38,7 @@ def fcm(
     gather in a few large clusters.
 
     Args:
+        network: A Network or networkx graph. Weights are used.
         n_clusters: The number of centres, from 2 to one less than the number of proteins. Centres
             often run together, which leaves fewer complexes.
         features: The coordinates, which the paper does not name: "spectral" for a
@@ -109,8 +110,22 @@ def c_means(
     2 / (m - 1) on distances that are squared already. We square once, as only that minimises the
     paper's equation 2.
 
+    Args:
+        points: A row of coordinates per point.
+        centres: A row of coordinates per centre, to start from.
+        m: The fuzziness, above 1.
+        max_iter: The most iterations.
+        tolerance: Stop once no membership changes by more than this.
+
     Returns:
         The memberships (points x centres), the centres, and the objective at each iteration.
+
+    Example:
+        >>> import numpy as np
+        >>> points = np.array([[0.0], [1.0], [9.0], [10.0]])
+        >>> memberships, centres, history = c_means(points, points[[0, 3]])
+        >>> centres.round(1).tolist()
+        [[0.5], [9.5]]
     """
     lengths = (points * points).sum(axis=1)
     memberships = np.zeros((len(lengths), len(centres)))
@@ -134,6 +149,19 @@ def spectral_embedding(network: Network, dimensions: int) -> pd.DataFrame:
     The weights are normalised by degree plus mean degree (regularised spectral clustering), or
     else every tiny component would claim an eigenvector. Proteins of components that get none
     stay at the origin.
+
+    Args:
+        network: The network.
+        dimensions: The number of eigenvectors.
+
+    Returns:
+        A row of coordinates per protein.
+
+    Example:
+        >>> triangles = ppilib.Network.from_pairs(list("AABDDE"), list("BCCEFF"))
+        >>> points = spectral_embedding(triangles, 2)
+        >>> [round(abs(float(points.loc["A"] @ points.loc[other])), 2) for other in "BD"]
+        [1.0, 0.0]
     """
     from scipy.sparse.linalg import LinearOperator, eigsh
 
@@ -143,7 +171,7 @@ def spectral_embedding(network: Network, dimensions: int) -> pd.DataFrame:
     degree = network.weights.sum(axis=1)
     scale = sparse.diags_array((degree + degree.mean()) ** -0.5)
     matrix = scale @ network.weights @ scale
-    if size <= max(500, 6 * dimensions):
+    if size <= max(500, 6 * dimensions):  # Up to here, finding all eigenvectors is faster.
         values, vectors = np.linalg.eigh(matrix.toarray())
         # Eigenvectors that tie with the last come too, as any choice among them is arbitrary.
         vectors = vectors[:, values > values[-dimensions] - 1e-9]

@@ -33,6 +33,7 @@ def ifc(
     the way, because equation 7 does not minimise it.
 
     Args:
+        network: A Network or networkx graph. Weights are used.
         n_clusters: The number of centres, from 2 to the number of proteins whose module reaches
             `min_size`. Centres with the same module give one complex.
         max_iter: The most iterations. With 0, the centres stay random.

@@ -1,13 +1,15 @@
 """Markov clustering."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ppilib._numerics.kernels import in_chunks, kernel
-from ppilib._numerics.sparse import groups, transitions
+from ppilib._numerics.sparse import Rows, arrays, groups, transitions
 from ppilib.complexes import Complexes
 from ppilib.detectors.recording import recorded
 from ppilib.errors import InputError, check_range
@@ -16,16 +18,26 @@ from ppilib.progress import progress
 
 # Flow is counted in whole units of about 3e-8. Sums then do not depend on their order, so
 # proteins in like positions stay exactly alike, and products under one unit can be skipped.
-BITS = 25
-ONE = 1 << BITS
+DIGITS = 25
+ONE = 2**DIGITS
 # The pruning of the `mcl` program: its -P, -S, -R and -pct.
 SMALLEST_SHARE, SELECTED, RECOVERED, MASS_TO_KEEP = ONE // 10_000, 1100, 1400, 0.9 * ONE
-SETTLED = 1e-4
-MAX_ROUNDS = 2000
+SETTLED = 1e-4  # The unevenness of the rows at which the `mcl` program stops, too.
+MAX_ROUNDS = 2000  # The lowest inflation takes a few hundred.
+SCAN_SPEED = 8  # Scanning this many sums takes as long as retracing one step of the flow.
 
-# A CSR matrix as (starts, targets, shares), each row's shares in falling order of magnitude.
-# Unsigned positions spare Numba a test at every access.
-Flow = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+class Flow(NamedTuple):
+    """A CSR matrix of the share of its flow that each protein sends to each target.
+
+    In a row, shares with more binary digits come first. `at_least[row, d]` counts those with at
+    least d. The arrays are unsigned, which spares Numba a test at every access.
+    """
+
+    starts: np.ndarray
+    targets: np.ndarray
+    shares: np.ndarray
+    at_least: np.ndarray
 
 
 @recorded
@@ -44,6 +56,9 @@ def mcl(network: AnyNetwork, *, inflation: float = 2.0, min_size: int = 3) -> Co
         inflation: From 1.1 to 30. Higher values give more and smaller clusters.
         min_size: The smallest cluster to report.
 
+    Returns:
+        The clusters, largest first.
+
     Example:
         >>> bridged = Network.from_pairs(list("AABCDDE"), list("BCCDEFF"))
         >>> [sorted(cluster) for cluster in mcl(bridged)]
@@ -59,22 +74,25 @@ def mcl(network: AnyNetwork, *, inflation: float = 2.0, min_size: int = 3) -> Co
 
 
 def _first_flow(network: Network) -> Flow:
-    first = transitions(network.weights, loops=True).tocoo()
-    shares = np.rint(ONE * first.data).astype(np.uint32)
-    order = np.argsort(first.row * 2.0 * ONE - shares, kind="stable")
-    starts = np.searchsorted(first.row, np.arange(len(network.proteins) + 1))
-    return starts, first.col[order].astype(np.uint32), shares[order]
+    starts, targets, shares = arrays(transitions(network.weights, loops=True))
+    units = np.rint(ONE * shares).astype(np.uint32)
+    return _joined([_first_rows(starts, targets.astype(np.uint32), units)])
+
+
+def _joined(parts: Sequence[Rows]) -> Flow:
+    targets, shares, at_least = map(np.concatenate, zip(*parts, strict=True))
+    starts = np.append(np.uint64(0), np.cumsum(at_least[:, 0], dtype=np.uint64))
+    return Flow(starts, targets, shares, at_least)
 
 
 def _settle(flow: Flow, inflation: float) -> sparse.csr_array:
-    size = len(flow[0]) - 1
+    size = len(flow.at_least)
     for _ in progress(iter(range(MAX_ROUNDS)), "MCL rounds"):
-        chunk = 256 if len(flow[1]) > 5 * size else 8192  # Thin flow is not worth a thread.
-        parts = in_chunks(partial(_next_flow, flow, inflation), size, chunk, "MCL")
-        counts, targets, shares, unrest = map(np.concatenate, zip(*parts, strict=True))
-        flow = np.append(0, np.cumsum(counts)), targets, shares
-        if unrest.max() < SETTLED:
-            return sparse.csr_array((shares / ONE, targets, flow[0]), shape=(size, size))
+        chunk = 256 if len(flow.targets) > 5 * size else 8192  # Thin flow is not worth a thread.
+        parts = in_chunks(partial(_next_rows, flow, inflation), size, chunk, "MCL")
+        flow = _joined([rows for rows, _ in parts])
+        if max(unevenness for _, unevenness in parts) < SETTLED:
+            return sparse.csr_array((flow.shares / ONE, flow.targets, flow.starts), (size, size))
     raise InputError(f"MCL did not settle in {MAX_ROUNDS} rounds. Use a higher inflation.")
 
 
@@ -90,75 +108,91 @@ def _basins(flow: sparse.csr_array) -> list[np.ndarray]:
 
 
 @kernel
-def _next_flow(flow: Flow, inflation: float, first: int, stop: int) -> tuple[np.ndarray, ...]:
-    """One round for some rows: their lengths, targets, shares and distance from rest."""
-    size = len(flow[0]) - 1
-    sums, values = np.zeros(size, np.uint32), np.zeros(size + 1, np.uint32)
-    reached, powers = np.zeros(size + 1, np.uint32), np.zeros(RECOVERED)
-    counts, unrest = np.zeros(stop - first, np.int64), np.zeros(stop - first)
-    room = (stop - first) * min(size, RECOVERED)
-    targets, shares = np.empty(room, np.uint32), np.empty(room, np.uint32)
-    end = 0
-    for row in range(first, stop):
-        count = _expand(flow, row, sums, reached, values)
-        count = _prune(reached, values[:count])
-        unrest[row - first] = _inflate(values[:count], inflation, powers)
-        counts[row - first] = _store(reached, values[:count], targets[end:], shares[end:])
-        end += counts[row - first]
-    return counts, targets[:end], shares[:end], unrest
+def _first_rows(starts: np.ndarray, targets: np.ndarray, shares: np.ndarray) -> Rows:
+    new_targets, new_shares = np.empty_like(targets), np.empty_like(shares)
+    at_least, end = np.zeros((len(starts) - 1, DIGITS + 2), np.uint32), 0
+    for row in range(len(at_least)):
+        own = slice(starts[row], starts[row + 1])
+        end += _store(targets[own], shares[own], new_targets[end:], new_shares[end:], at_least[row])
+    return new_targets[:end], new_shares[:end], at_least
 
 
 @kernel
-def _expand(flow: Flow, row: int, sums: np.ndarray, reached: np.ndarray, values: np.ndarray) -> int:
-    """Write one row of the squared flow to `reached` and `values`, and give its length."""
-    starts, targets, shares = flow
-    work = 0
+def _next_rows(flow: Flow, inflation: float, first: int, stop: int) -> tuple[Rows, float]:
+    """One round for some rows, and how uneven the most uneven of them still is."""
+    size = len(flow.at_least)
+    everyone, sums = np.arange(size, dtype=np.uint32), np.zeros(size, np.uint32)
+    reached, values = np.empty(size + 1, np.uint32), np.empty(size + 1, np.uint32)
+    room = (stop - first) * min(size, RECOVERED)
+    targets, shares = np.empty(room, np.uint32), np.empty(room, np.uint32)
+    at_least, powers = np.zeros((stop - first, DIGITS + 2), np.uint32), np.empty(RECOVERED)
+    end, unevenness = 0, 0.0
+    for row in range(first, stop):
+        if SCAN_SPEED * _expand(flow, row, sums) > size:
+            count = _prune(everyone, sums, reached, values)
+            sums[:] = 0
+        else:
+            count = _collect(flow, row, sums, reached, values)
+            count = _prune(reached[:count], values[:count], reached, values)
+        unevenness = max(unevenness, _inflate(values[:count], inflation, powers))
+        end += _store(reached, values[:count], targets[end:], shares[end:], at_least[row - first])
+    return (targets[:end], shares[:end], at_least), unevenness
+
+
+@kernel
+def _onward(flow: Flow, edge: int) -> tuple[int, int]:
+    """Where the shares start and stop that pass on at least half a unit of this edge's flow."""
+    via = flow.targets[edge]
+    start = flow.starts[via]
+    return start, start + flow.at_least[via, DIGITS + 1 - _digits(flow.shares[edge])]
+
+
+@kernel
+def _expand(flow: Flow, row: int, sums: np.ndarray) -> int:
+    """Add one row of the squared flow to `sums`, and count the steps that this takes."""
+    starts, targets, shares, _ = flow
+    half, steps = np.uint64(ONE // 2), 0
     for edge in range(starts[row], starts[row + 1]):
-        via, share = targets[edge], shares[edge]
-        least = ONE >> _magnitude(share)  # Anything smaller gives less than a unit.
-        work += starts[via + 1] - starts[via]
-        for onward in range(np.uint64(starts[via]), np.uint64(starts[via + 1])):
-            if shares[onward] < least:
-                break
-            sums[targets[onward]] += (share * shares[onward] + np.uint64(ONE // 2)) >> BITS
-    # Collect and clear the sums: all of them, or along the same paths if those are few.
-    if 8 * work > len(sums):
-        for target in range(len(sums)):
-            reached[target], values[target], sums[target] = target, sums[target], 0
-        return len(sums)
+        share, (start, stop) = shares[edge], _onward(flow, edge)
+        for step in range(start, stop):
+            sums[targets[step]] += (share * shares[step] + half) // np.uint64(ONE)
+        steps += int(np.int64(stop - start))
+    return steps
+
+
+@kernel
+def _collect(
+    flow: Flow, row: int, sums: np.ndarray, reached: np.ndarray, values: np.ndarray
+) -> int:
+    """Retrace `_expand`, move its sums to `reached` and `values`, and count them."""
     count = 0
-    for edge in range(starts[row], starts[row + 1]):
-        for onward in range(starts[targets[edge]], starts[targets[edge] + 1]):
-            reached[count], values[count] = targets[onward], sums[targets[onward]]
-            count += sums[targets[onward]] > 0
-            sums[targets[onward]] = 0
+    for edge in range(flow.starts[row], flow.starts[row + 1]):
+        start, stop = _onward(flow, edge)
+        for step in range(start, stop):
+            target = flow.targets[step]
+            reached[count], values[count] = target, sums[target]
+            count += sums[target] > 0
+            sums[target] = 0
     return count
 
 
 @kernel
-def _prune(reached: np.ndarray, values: np.ndarray) -> int:
-    """Move the shares to keep to the front: fewer if they are many, more if too much would go."""
+def _prune(targets: np.ndarray, sums: np.ndarray, kept: np.ndarray, values: np.ndarray) -> int:
+    """Copy the sums to keep: fewer if they are many, more if too much flow would be lost."""
     cutoff, ties = SMALLEST_SHARE, 0
-    count, mass = _above(values, cutoff)
+    count, mass = _above(sums, cutoff)
     if count > SELECTED and (count >= RECOVERED or mass >= MASS_TO_KEEP):
-        cutoff, ties, mass = _largest(values, SELECTED)
+        cutoff, ties, mass = _largest(sums, SELECTED)
     if mass < MASS_TO_KEEP:
-        cutoff, ties, mass = _largest(values, RECOVERED)
-    kept = 0
-    # Few shares stay, so they are found 32 at a time, as the bits of a mask.
-    for start in range(0, len(values), 32):
-        mask = np.uint32(0)
-        for i in range(np.uint64(min(32, len(values) - start))):
-            mask = np.uint32(mask | (np.uint32(values[np.uint64(start) + i] >= cutoff) << i))
-        left = np.int64(mask)
-        while left:
-            at = start + _magnitude(left & -left) - 1
-            left &= left - 1
-            ties -= values[at] == cutoff
-            if values[at] > cutoff or ties >= 0:
-                reached[kept], values[kept] = reached[at], values[at]
-                kept += 1
-    return kept
+        cutoff, ties, mass = _largest(sums, RECOVERED)
+    count = 0
+    for i in range(len(sums)):
+        if sums[i] >= cutoff:
+            ties -= sums[i] == cutoff
+            if sums[i] > cutoff or ties >= 0:
+                kept[count], values[count] = targets[i], sums[i]
+                count += 1
+    return count
 
 
 @kernel
@@ -174,6 +208,7 @@ def _largest(values: np.ndarray, wanted: int) -> tuple[int, int, int]:
 
 @kernel
 def _above(values: np.ndarray, cutoff: int) -> tuple[int, int]:
+    """How many values exceed the cutoff, and their sum. 32-bit sums let eight go at once."""
     count, mass = np.uint32(0), np.uint32(0)
     for i in range(len(values)):
         is_above = values[i] > np.uint32(cutoff)
@@ -197,21 +232,30 @@ def _inflate(values: np.ndarray, inflation: float, powers: np.ndarray) -> float:
 
 
 @kernel
-def _store(reached: np.ndarray, values: np.ndarray, targets: np.ndarray, shares: np.ndarray) -> int:
-    """Copy a row by falling magnitude, and give its length without the zeros at its end."""
-    place = np.zeros(BITS + 3, np.int64)
+def _store(
+    reached: np.ndarray,
+    values: np.ndarray,
+    targets: np.ndarray,
+    shares: np.ndarray,
+    at_least: np.ndarray,
+) -> int:
+    """Copy a row without its zeros, as `Flow` orders and counts it, and give its length."""
+    # at_least[d] starts as the number of values with more than d digits, which is where those
+    # with d digits go. Placing them raises it to the number with at least d.
     for value in values:
-        place[BITS + 2 - _magnitude(value)] += 1
-    for i in range(BITS + 2):
-        place[i + 1] += place[i]
+        if value:
+            at_least[_digits(value) - 1] += 1
+    for digits in range(DIGITS, -1, -1):
+        at_least[digits] += at_least[digits + 1]
     for i in range(len(values)):
-        group = BITS + 1 - _magnitude(values[i])
-        targets[place[group]], shares[place[group]] = reached[i], values[i]
-        place[group] += 1
-    return place[BITS]
+        if values[i]:
+            place = at_least[_digits(values[i])]
+            targets[place], shares[place] = reached[i], values[i]
+            at_least[_digits(values[i])] = place + 1
+    return at_least[0]
 
 
 @kernel
-def _magnitude(value: int) -> int:
-    """The number of binary digits, read from the exponent of a float."""
-    return max(0, (np.float64(value).view(np.int64) >> 52) - 1022)  # type: ignore[return-value]
+def _digits(value: int) -> int:
+    """The number of binary digits of a positive number: the exponent that a float stores for it."""
+    return (np.float64(value).view(np.int64) >> 52) - 1022  # type: ignore[return-value]

@@ -8,6 +8,7 @@ from ppilib._numerics.kernels import in_chunks, kernel
 from ppilib._numerics.sparse import Graph, adjacency, groups
 from ppilib._numerics.subgraphs import neighbourhood, subgraph, upward
 from ppilib.complexes import Complexes
+from ppilib.detectors.descriptions import with_score
 from ppilib.detectors.recording import recorded
 from ppilib.errors import check_choice, check_range
 from ppilib.network import AnyNetwork, as_network
@@ -42,11 +43,17 @@ def mcode(
         fluff_density: See `fluff`.
         min_size: The smallest cluster to report.
 
+    Returns:
+        The clusters, largest first. As in the original, each has a `score`: the share of its
+        pairs that interact, times its size.
+
     Example:
         >>> from ppilib import Network
         >>> tailed = Network.from_pairs(list("AABC"), list("BCCD"))
         >>> [sorted(cluster) for cluster in mcode(tailed)]
         [['A', 'B', 'C']]
+        >>> mcode(tailed).summary()["score"].tolist()
+        [3.0]
 
     Reference:
         Bader and Hogue 2003, BMC Bioinformatics 4:2.
@@ -75,7 +82,7 @@ def mcode(
             extra = near[(turn[near] > turn[members[0]]) & (density[near] > fluff_density)]
             members = np.append(members, extra)
         clusters.append(members)
-    return Complexes.from_positions(network, clusters, min_size)
+    return with_score(Complexes.from_positions(network, clusters, min_size), network)
 
 
 @kernel
@@ -89,15 +96,15 @@ def _scores(graph: Graph, up: Graph, first: int, stop: int) -> np.ndarray:
             continue
         starts, targets = subgraph(up, members, place)
         core = _core_numbers((starts, targets))
-        k = size = ends = 0
+        k = size = edge_ends = 0
         for level in core:
             k = max(k, level)
         for i in range(len(members)):
             if core[i] == k:
                 size += 1
                 for j in targets[starts[i] : starts[i + 1]]:
-                    ends += core[j] == k
-        result[0, protein - first] = ends / (size * (size - 1)) * k
+                    edge_ends += core[j] == k
+        result[0, protein - first] = edge_ends / (size * (size - 1)) * k
         result[1, protein - first] = len(targets) / (len(members) * (len(members) - 1))
     return result
 

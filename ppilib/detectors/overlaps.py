@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ppilib._numerics.kernels import in_turn, kernel
-from ppilib._numerics.sparse import Graph, adjacency, sizes, unions
+from ppilib._numerics.sparse import Graph, adjacency, row_products, sizes, unions
 from ppilib.complexes import omega
 
 compiled_omega = kernel(omega)
@@ -26,10 +26,22 @@ def omega_table(sets: sparse.csr_array, others: sparse.csr_array) -> sparse.coo_
 
 def merged(sets: sparse.csr_array, least_omega: float) -> list[np.ndarray]:
     """Unite the sets that a chain of overlaps of at least `least_omega` connects."""
-    overlapping = omega_table(sets, sets)
-    overlapping.data = overlapping.data >= least_omega
-    overlapping.eliminate_zeros()
-    return unions(sets, connected_components(overlapping, directed=False)[1])
+    # Such a pair shares at least ω of the larger set and √ω of the smaller, and so one of the
+    # rarest members of each. Trying only those spares all the pairs that share just a hub.
+    first, second = (_rarest(sets, least_omega) @ _rarest(sets, least_omega**0.5).T).nonzero()
+    shared = row_products(sets, first, second)[0]
+    close = omega(shared, sizes(sets)[first], sizes(sets)[second]) >= least_omega
+    links = sparse.csr_array((shared[close], (first[close], second[close])), (sets.shape[0],) * 2)
+    return unions(sets, connected_components(links, directed=False)[1])
+
+
+def _rarest(sets: sparse.csr_array, share: float) -> sparse.csr_array:
+    """Of each set, so many of its rarest members that any `share` of the set holds one of them."""
+    row, column = sets.nonzero()
+    column = column[np.lexsort((column, np.bincount(column)[column], row))]
+    place = np.arange(len(row)) - np.searchsorted(row, row)
+    kept = place <= sizes(sets)[row] * (1 - share) + 1e-6  # Rounding must not lose a member.
+    return sparse.csr_array((np.ones(kept.sum()), (row[kept], column[kept])), sets.shape)
 
 
 def best_first(sets: sparse.csr_array, scores: np.ndarray, limit: float) -> sparse.csr_array:

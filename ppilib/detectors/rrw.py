@@ -4,20 +4,17 @@ import math
 from functools import partial
 
 import numpy as np
-from scipy import sparse
 
 from ppilib._numerics.kernels import in_chunks, kernel
-from ppilib._numerics.sparse import Graph, adjacency, incidence, rows, transitions
+from ppilib._numerics.sparse import Graph, adjacency, incidence, rows
+from ppilib._numerics.walks import TIE, most_visited
 from ppilib.complexes import Complexes
 from ppilib.detectors.overlaps import best_first
 from ppilib.detectors.recording import recorded
-from ppilib.errors import InputError, check_range
-from ppilib.network import AnyNetwork, Network, as_network
+from ppilib.errors import check_range
+from ppilib.network import AnyNetwork, as_network
 
-PRECISION = 1e-6  # The share of walks that are cut short.
-TIE = 1e-5  # Affinities this close, relatively, are equal.
 NEAREST = 500  # Each protein's largest affinities are kept, so that memory grows linearly.
-MAX_WORK = 2e12  # Proteins x (proteins + 2 pairs) x steps: several minutes.
 
 
 @recorded
@@ -38,6 +35,9 @@ def rrw(
     the way is scored by its mean affinity between members x sqrt(size), and the best are
     accepted first. This follows the method's description; no program was at hand to check it.
 
+    In a network of more than about 140,000 pairs, walks are followed only as far as they are
+    likely to go, which changes a few clusters in a hundred at most.
+
     Args:
         network: A Network or networkx graph. Weights are used.
         restart: From 0.05 to 0.99. Higher values keep the walks closer to home.
@@ -46,7 +46,11 @@ def rrw(
         max_size: The largest cluster, at most 100.
         min_size: The smallest cluster. Smaller sets do not compete, so this changes the others.
 
+    Returns:
+        The clusters, largest first. They may overlap.
+
     Example:
+        >>> from ppilib import Network
         >>> bridged = Network.from_pairs(list("AABCDDE"), list("BCCDEFF"))
         >>> [sorted(cluster) for cluster in rrw(bridged)]
         [['A', 'B', 'C'], ['D', 'E', 'F']]
@@ -60,7 +64,7 @@ def rrw(
     check_range("max_overlap", max_overlap, 0, 1)
     check_range("max_size", max_size, 2, 100, whole=True)
     check_range("min_size", min_size, 1, max_size, whole=True)
-    size, affinity = len(network.proteins), _affinities(network, float(restart))
+    size, affinity = len(network.proteins), most_visited(network.weights, float(restart), NEAREST)
     grow = partial(_grow, adjacency(affinity), affinity.data, float(early_cutoff), int(max_size))
     found = [pair for part in in_chunks(grow, size, 512, "RRW growth") for pair in part]
     found = [(members, score) for members, score in found if len(members) >= min_size]
@@ -70,65 +74,25 @@ def rrw(
     return Complexes.from_positions(network, rows(accepted), min_size)
 
 
-def _affinities(network: Network, restart: float) -> sparse.csr_array:
-    """A row per protein with its `NEAREST` largest affinities, less those tied with the next."""
-    size, steps = len(network.proteins), math.ceil(math.log(PRECISION, 1 - restart))
-    if size * (size + network.weights.nnz) * steps > MAX_WORK:
-        raise InputError(
-            f"RRW walks the whole network from each of its {size:,} proteins, which would take "
-            "too long. Keep only the stronger interactions, raise restart, or use clusterone."
-        )
-    arrivals = transitions(network.weights, loops=False).T.tocsr()
-    graph, chances = adjacency(arrivals), ((1 - restart) * arrivals.data).astype(np.float32)
-
-    def nearest(first: int, stop: int) -> sparse.csr_array:
-        visits = _walk(graph, chances, restart, steps, first, stop).T.copy()
-        if size > NEAREST:
-            visits *= visits > (1 + TIE) * np.partition(visits, -NEAREST - 1)[:, [-NEAREST - 1]]
-        return sparse.csr_array(visits)
-
-    return sparse.vstack(in_chunks(nearest, size, 64, "RRW walks"), format="csr")
-
-
-@kernel
-def _walk(
-    arrivals: Graph, chances: np.ndarray, restart: float, steps: int, first: int, stop: int
-) -> np.ndarray:
-    """The visits of several walkers, a column each, so that they advance in one instruction."""
-    (starts, sources), width = arrivals, stop - first
-    visits = np.zeros((len(starts) - 1, width), np.float32)
-    before = np.zeros((len(starts) - 1, width), np.float32)
-    for _ in range(steps + 1):
-        visits, before = before, visits
-        for protein in range(len(visits)):
-            here = visits[protein]
-            for walker in range(len(here)):
-                here[walker] = restart * (first + walker == protein)
-            for edge in range(starts[protein], starts[protein + 1]):
-                there, chance = before[sources[edge]], chances[edge]
-                for walker in range(len(here)):
-                    here[walker] += chance * there[walker]
-    return visits
-
-
 @kernel
 def _grow(
     nearest: Graph, affinity: np.ndarray, early_cutoff: float, max_size: int, first: int, stop: int
 ) -> list[tuple[np.ndarray, float]]:
     """Every set of two or more on the way from each seed, with its score."""
     starts, targets = nearest
-    total, inside = np.zeros(len(starts)), np.zeros(len(starts), np.bool_)
-    seen, found = np.zeros(len(starts), np.int64), []
+    total = np.zeros(len(starts))  # The members' summed affinity for each protein.
+    inside, seen, found = np.zeros(len(starts), np.bool_), np.zeros(len(starts), np.int64), []
     for seed in range(first, stop):
-        members, joiner, n_seen, previous, own = np.zeros(max_size, np.int64), seed, 0, 0.0, 0.0
+        members, joiner = np.zeros(max_size, np.int64), seed
+        n_seen, previous, for_themselves = 0, 0.0, 0.0
         for size in range(1, max_size + 1):
             members[size - 1], inside[joiner] = joiner, True
             for edge in range(starts[joiner], starts[joiner + 1]):
                 seen[n_seen] = targets[edge]
                 n_seen += total[targets[edge]] == 0
                 total[targets[edge]] += affinity[edge]
-                own += affinity[edge] * (targets[edge] == joiner)
-            between, best = -own, 0.0
+                for_themselves += affinity[edge] * (targets[edge] == joiner)
+            between, best = -for_themselves, 0.0
             for protein in seen[:n_seen]:
                 if inside[protein]:
                     between += total[protein]

@@ -55,6 +55,12 @@ def noise_experiment(
         One row per run: `method`, `edges` ("added" or "removed"), `fraction`, `repeat`, and all
         that `evaluate` reports.
 
+    Example:
+        >>> network, known, _ = ppilib.datasets.toy()
+        >>> runs = noise_experiment("mcl", known, network, added=[0, 0.5], removed=[], repeats=2)
+        >>> runs["fraction"].tolist()
+        [0.0, 0.5, 0.5]
+
     Reference:
         Cai, Wang, Zheng and Wang 2013, Figures 1 to 4, whose fractions are the defaults.
     """
@@ -96,6 +102,19 @@ def add_edges(network: Network | nx.Graph, fraction: float, *, seed: int = 0) ->
 
     Their weights are drawn from the existing ones. In AP-MS data an edge is a distinct
     (bait, prey) pair, and a new prey enters one of its bait's purifications.
+
+    Args:
+        network: A Network or networkx graph.
+        fraction: From 0 to 10.
+        seed: Fixes the random choices.
+
+    Returns:
+        A new network with the same proteins.
+
+    Example:
+        >>> ring = ppilib.Network.from_pairs(list("ABCDEFGH"), list("BCDEFGHA"))
+        >>> add_edges(ring, 0.5).n_pairs
+        12
     """
     check_range("The fraction of edges to add", fraction, 0, MAX_ADDED)
     network, random = as_network(network), _generator(seed)
@@ -133,6 +152,19 @@ def remove_edges(network: Network | nx.Graph, fraction: float, *, seed: int = 0)
 
     In AP-MS data an edge is a distinct (bait, prey) pair, which leaves all of that bait's
     purifications. A bait's record as its own prey is no edge, and stays.
+
+    Args:
+        network: A Network or networkx graph.
+        fraction: From 0 to 1.
+        seed: Fixes the random choices.
+
+    Returns:
+        A new network with the same proteins.
+
+    Example:
+        >>> ring = ppilib.Network.from_pairs(list("ABCDEFGH"), list("BCDEFGHA"))
+        >>> remove_edges(ring, 0.25).n_pairs
+        6
     """
     check_range("The fraction of edges to remove", fraction, 0, 1)
     network = as_network(network)
@@ -148,6 +180,18 @@ def shuffle_network(network: Network | nx.Graph, *, seed: int = 0) -> Network:
     Pairs of edges swap ends, never making a loop or a repeat, and the weights are dealt out
     again. In AP-MS data purifications swap preys instead. Each keeps its size, its scores and any
     record of its own bait, and each prey the number of purifications that it is in.
+
+    Args:
+        network: A Network or networkx graph.
+        seed: Fixes the random choices.
+
+    Returns:
+        A new network with the same proteins.
+
+    Example:
+        >>> ring = ppilib.Network.from_pairs(list("ABCDEFGH"), list("BCDEFGHA"))
+        >>> shuffle_network(ring).weights.sum(axis=1).tolist()
+        [2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0]
     """
     network, random = as_network(network), _generator(seed)
     records, edge = _edges(network)
@@ -190,9 +234,8 @@ def _edges(network: Network) -> tuple[pd.DataFrame, np.ndarray]:
     records = records.astype({"first": np.int64, "second": np.int64})
     first, second = records[["first", "second"]].to_numpy().T
     edge = np.full(len(records), -1)
-    edge[first != second] = pd.factorize((first * len(network.proteins) + second)[first != second])[
-        0
-    ]
+    is_edge = first != second
+    edge[is_edge] = pd.factorize((first * len(network.proteins) + second)[is_edge])[0]
     return records, edge
 
 

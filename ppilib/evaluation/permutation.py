@@ -64,6 +64,15 @@ def permutation_test(
         seed: Seeds the shuffles, not the detector.
         **parameters: For the detector, such as `go` or `inflation`.
 
+    Returns:
+        A `summary` with a row per measure, and the scores of the shuffles as `null`.
+
+    Example:
+        >>> network, known, _ = ppilib.datasets.toy()
+        >>> test = permutation_test(known, known, network, n_permutations=99)
+        >>> test.summary.loc["matching_f", ["observed", "p"]].tolist()
+        [1.0, 0.01]
+
     Reference:
         Cai, Wang, Zheng and Wang 2013, Table 9.
     """

@@ -37,11 +37,21 @@ class Modules:
     - Equation 5 makes a protein's memberships sum to 1, which has no solution unless its
       weights to the centres sum to more than 1. Equation 7 does not use it, and nor do we.
 
+    Args:
+        network: The network, which must have an edge.
+        cutoff: As in `ifc`.
+        min_size: The fewest proteins in a module.
+
     Attributes:
         certainty: 1 - pi. Like `membership` and `members`, a symmetric sparse matrix.
         membership: u.
         members: 1 where the row's module holds the column's protein.
         can_be_centre: Whether a protein's module reaches `min_size`, and holds a second protein.
+
+    Example:
+        >>> triangles = ppilib.Network.from_pairs(list("AABCDDE"), list("BCCDEFF"))
+        >>> [sorted(module) for module in Modules(triangles).around([0])]
+        [['A', 'B', 'C']]
     """
 
     def __init__(self, network: Network, cutoff: float = 0.5, min_size: int = 3) -> None:
@@ -107,6 +117,17 @@ def adjacency_rows(network: Network) -> sparse.csr_array:
 
     The loop makes the rows of a clique's members equal. The scaling keeps squared distances
     from 0 (the same partners) to 2 (none in common), whatever the degrees.
+
+    Args:
+        network: The network.
+
+    Returns:
+        A sparse matrix with a row and a column per protein.
+
+    Example:
+        >>> path = ppilib.Network.from_pairs(["A", "B"], ["B", "C"])
+        >>> adjacency_rows(path).toarray().round(2).tolist()
+        [[0.71, 0.71, 0.0], [0.58, 0.58, 0.58], [0.0, 0.71, 0.71]]
     """
     rows = relative_rows(network.weights, loops=True)
     rows.data /= np.repeat(np.sqrt((rows * rows).sum(axis=1)), np.diff(rows.indptr))

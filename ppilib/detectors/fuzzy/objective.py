@@ -46,10 +46,19 @@ class Objective:
     A module depends on its centre alone, so a move changes one module. Its cost is that of
     walking the old and the new module's edges, whatever the size of the network.
 
+    Args:
+        modules: Every protein's module.
+        centres: The positions of the centres to start from.
+
     Attributes:
         centres: The positions of the current centres, which must be distinct.
         cohesion: den + dw of every protein's module.
         evaluations: How many sets of centres have been scored.
+
+    Example:
+        >>> triangles = ppilib.Network.from_pairs(list("AABDDE"), list("BCCEFF"))
+        >>> round(Objective(Modules(triangles), [0, 3]).value, 3)  # 0 + 1 / (1 + 0.5)
+        0.667
     """
 
     def __init__(self, modules: Modules, centres: np.ndarray) -> None:
