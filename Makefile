@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --constraint requirements.txt --editable
 PACKAGE_LISTS := pyproject.toml requirements.txt
 
-.PHONY: demo paper lab refresh test lint bench
+.PHONY: demo paper lab refresh api test lint bench
 
 demo paper: $(VENV)/.installed
 	$(BIN)/ppilib run $@ $(NOTEBOOKS)
@@ -15,6 +15,9 @@ lab: $(VENV)/.installed
 
 refresh: $(VENV)/.installed
 	$(BIN)/ppilib refresh $(NOTEBOOKS)
+
+api: $(VENV)/.installed
+	$(BIN)/python tests/api_reference.py
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(PYTEST_ARGS)

@@ -13,6 +13,7 @@ dependencies:
   - joblib>=1.4
   - jupyter_client
   - jupyterlab
+  - latex2mathml
   - lazy-loader
   - matplotlib-base
   - nbconvert-core

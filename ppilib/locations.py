@@ -14,7 +14,7 @@ import platformdirs
 Parsed = TypeVar("Parsed")
 
 
-def bundled(folder: Literal["data", "notebooks"]) -> Path:
+def bundled(folder: Literal["data", "docs", "notebooks"]) -> Path:
     """Locate a folder that the wheel carries inside the package, and a checkout beside it."""
     package = Path(__file__).resolve().parent
     return package / folder if (package / folder).is_dir() else package.parent / folder

@@ -54,12 +54,14 @@ def prose_fits(path):
     """Run tests/claims/NAME.py, whose `says` ties the prose to what the notebook computed."""
     cells = nbformat.read(path, 4).cells
     prose = [cell.source for cell in cells if cell.cell_type == "markdown"]
-    quoted = []
+    quoted, faults = [], []
 
     def says(words, holds=True, page=None):
         text = (ROOT / page).read_text() if page else "\n".join(prose)
-        assert words in " ".join(text.split()), f"{page or 'The notebook'} does not say: {words}"
-        assert holds, f"The results deny: {words}"
+        if words not in " ".join(text.split()):
+            faults.append(f"{page or 'The notebook'} does not say: {words}")
+        elif not holds:
+            faults.append(f"The results deny: {words}")
         quoted.append(words)
 
     claims = TESTS / "claims" / f"{Path(path).stem}.py"
@@ -70,8 +72,10 @@ def prose_fits(path):
             unchecked = remark
             for words in sorted(quoted, key=len, reverse=True):
                 unchecked = unchecked.replace(words, "")
-            assert unchecked != remark, f"No claim checks: {remark}"
-            assert not re.search(FIGURE, unchecked), f"No claim checks a figure in: {unchecked}"
+            if unchecked == remark:
+                faults.append(f"No claim checks: {remark}")
+            faults += [f"No claim checks {figure}" for figure in re.findall(FIGURE, unchecked)]
+    assert not faults, "\n".join(faults)
 
 
 def run(source):

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import nbformat
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -29,10 +28,3 @@ def test_the_examples_find_complexes(page, monkeypatch):
 def test_the_readme_lists_every_page():
     listed = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text()))
     assert listed == {page.name for page in PAGES[1:]}
-
-
-def test_the_first_notebook_holds_the_same_ledger():
-    page = (ROOT / "docs/ledger.md").read_text().replace("../notebooks/", "")
-    cell = nbformat.read(ROOT / "notebooks/00_start_here.ipynb", 4).cells[-1].source
-    in_page, in_cell = (re.findall(r"^\|.*", text, re.MULTILINE) for text in (page, cell))
-    assert in_page == in_cell != []

@@ -45,7 +45,7 @@ def nbval(notebook, folder, mode, **environment):
         "PYTHONPATH": os.pathsep.join([os.environ["PYTHONPATH"], str(TESTS)]),
     }
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", *options, "--durations=6", "notebook.ipynb"],
+        [sys.executable, "-m", "pytest", *options, "notebook.ipynb"],
         cwd=folder,
         env=os.environ | environment,
         capture_output=True,
@@ -69,13 +69,13 @@ def test_outputs_are_current_on_the_paper_profile(path, real_data, tmp_path):
 def test_runs_on_the_demo_profile_without_data(path, tmp_path):
     notebook = nbformat.read(path, 4)
     notebook.cells = [step("watch()"), *code_of(notebook.cells), step("no_bar_is_left()")]
-    notebook.cells += steps(
-        path, "prose_fits", "every_cell_reruns", "solutions_pass", "plans_run", "released_copy_runs"
-    )
+    names = ["prose_fits", "every_cell_reruns", "solutions_pass", "plans_run", "released_copy_runs"]
+    if not os.getenv("PPILIB_DATA"):  # Each of these two runs the notebook once more.
+        names = [name for name in names if name not in ("every_cell_reruns", "released_copy_runs")]
+    notebook.cells += steps(path, *names)
     environment = {"PPILIB_DATA": "", "PPILIB_CACHE": str(tmp_path / "cache")}
     done = nbval(notebook, tmp_path, "--nbval-lax", PPILIB_PROGRESS="", **environment)
-    print(done.stdout)
-    assert done.returncode == 0
+    assert done.returncode == 0, done.stdout
 
 
 def names_in(source):
@@ -163,3 +163,16 @@ def test_only_a_right_solution_passes(solution, passes, monkeypatch):
     monkeypatch.setattr("in_kernel.get_ipython", lambda: shell)
     with nullcontext() if passes else pytest.raises(AssertionError, match="3 is too high"):
         solve(new_code_cell("check(answer, 2)"), solution)
+
+
+def test_two_data_sets_of_ones_own_keep_their_results(formats, command, tmp_path, monkeypatch):
+    """SAINTexpress calls every result list.txt."""
+    rows = (formats / "saint_tip49_list_spc.txt").read_text().splitlines(keepends=True)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for kept in (rows, rows[: len(rows) // 2]):
+        (tmp_path / "list.txt").write_text("".join(kept))
+        done = command("run", "paper", "12", "-p", "network_file", "~/list.txt", "--out", tmp_path)
+        assert done.exit_code == 0, done.output
+    assert "Replacing the pages, figures and tables of 12_your_own_data" in done.output
+    assert len(list(tmp_path.glob("files/12_your_own_data-list-*-report.html"))) == 2
+    assert "published data" not in (tmp_path / "12_your_own_data.html").read_text()

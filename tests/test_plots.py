@@ -1,12 +1,14 @@
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from scipy.spatial.distance import pdist
 
-from ppilib import DETECTORS, InputError, datasets, plots
+from ppilib import DETECTORS, InputError, Network, datasets, plots
+from ppilib.plots.networks import _colors
 
 
 @pytest.fixture
@@ -62,3 +64,18 @@ def test_too_many_or_unknown_proteins_are_refused(ax):
         plots.draw_network(nx.path_graph(301), ax=ax)
     with pytest.raises(InputError, match="7 is not in the network"):
         plots.draw_network(nx.path_graph(3), ax=ax, proteins=[0, 7])
+
+
+def test_a_cluster_keeps_the_colour_of_its_complex():
+    known = [set("ABC"), set("DEF"), set("GHI")]
+    colors = _colors([set("GH"), set("XY"), set("AB"), set("ABC")], known)
+    assert colors == [plots.PALETTE[number] for number in (2, 3, 4, 0)]
+
+
+def test_each_complex_gets_a_panel_with_the_baits_that_join_it():
+    preys = [f"P{number:02}" for number in range(70)]
+    pairs = [("A", prey) for prey in preys] + [("B", "P00"), ("B", "P01"), ("C", "P00")]
+    network = Network.from_purifications(pd.DataFrame(pairs, columns=["bait", "prey"]))
+    small, large = plots.draw_complexes(network, {"$small$": preys[:3], "large": preys}).axes
+    assert {text.get_text() for text in small.texts} == {"A", "B", *preys[:3]}
+    assert large.get_title() == "large (54 of 70 members)"

@@ -159,7 +159,7 @@ def test_refresh(write_notebook, command, tmp_path, monkeypatch):
 def test_classroom_copies_are_clean_and_work_is_kept(command, tmp_path):
     folder, names = tmp_path / "class" / "room", [path.name for path in find_notebooks()]
     assert command("classroom", folder, "--profile", "demo").exit_code == 0
-    assert sorted(path.name for path in folder.iterdir()) == names
+    assert sorted(path.name for path in folder.iterdir()) == [*names, "manual"]
     for name in names:
         notebook = nbformat.read(folder / name, 4)
         assert parameters_of(notebook)["profile"] == "demo"

@@ -31,8 +31,8 @@ def check(answer: Any, expected: Any, *, tolerance: float = 0.005, hint: str = "
     Example:
         >>> check({"A", "B"}, {"A", "B", "C"})
         Not yet: 1 missing and 0 too many.
-        >>> check(0.67, 2 / 3)
-        Not yet: 0.67 is close, but give at least three significant digits.
+        >>> check(0.28, 0.284)
+        Not yet: 0.28 is close, but give at least three significant digits.
     """
     try:
         fault = _fault(_through(_answered, answer), expected, tolerance)

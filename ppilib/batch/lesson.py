@@ -29,9 +29,10 @@ class Lesson:
         name: The notebook's name, which starts the name of every file it writes.
         profile: "paper" for the published data, "demo" for a simulated experiment.
         output_dir: Gets the folders `figures`, `tables`, `records` and `files`.
+        own_data: Whether the notebook reads the user's files, so that the profile plays no part.
 
     Attributes:
-        is_demo: Whether the profile is "demo".
+        is_demo: Whether the data is simulated.
         tables: What `table` was given, unrounded, by name.
 
     Example:
@@ -45,14 +46,16 @@ class Lesson:
         'output/files/mine-clusters.txt'
     """
 
-    def __init__(self, name: str, profile: str, output_dir: str | Path) -> None:
+    def __init__(
+        self, name: str, profile: str, output_dir: str | Path, *, own_data: bool = False
+    ) -> None:
         check_choice("profile", profile, PROFILES)
-        self.name, self.is_demo = name, profile == "demo"
+        self.name, self.is_demo = name, profile == "demo" and not own_data
         self.tables: dict[str, pd.DataFrame] = {}
         self._folder = Path(output_dir).expanduser()
         self._recorded: dict[str, Any] = {}
         plots.use_style()
-        print(f"Profile '{profile}': {PROFILES[profile]}.")
+        print("Your own data." if own_data else f"Profile '{profile}': {PROFILES[profile]}.")
 
     def load(self, dataset: str) -> Any:
         """Load a published data set or, under demo, a simulated stand-in of the same kind.

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 PROFILES = {"paper": "the published data", "demo": "simulated data, not the published data"}
 # A cell of prose that starts so reports what the published data gave, whatever profile is run.
 PUBLISHED = "> **On the published data"
+MANUAL = "manual"  # the folder of the manual, beside handed-out or exported notebooks
 
 
 def find_notebooks(names: Sequence[str] = (), folder: Path = Path()) -> list[Path]:
@@ -64,6 +65,14 @@ def read_notebook(path: Path) -> NotebookNode:
 def tagged(notebook: NotebookNode, tag: str) -> list[NotebookNode]:
     """The cells that carry a tag."""
     return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", ())]
+
+
+def fold_published(notebook: NotebookNode) -> None:
+    """Fold away the remarks on the published data, in a notebook that runs on the simulation."""
+    title = "<summary>What the published data shows (profile <code>paper</code>)</summary>"
+    for cell in notebook.cells:
+        if cell.source.startswith(PUBLISHED):
+            cell.source = f"<details>{title}\n\n{cell.source}\n\n</details>"
 
 
 def parameters_of(notebook: NotebookNode) -> dict[str, Any]:

@@ -13,17 +13,20 @@ import joblib
 import nbformat
 from nbformat import NotebookNode
 
+from ppilib.batch.book import Book, write_text
 from ppilib.batch.execute import batch_bar, execute
 from ppilib.batch.notebooks import (
     check_names,
     convert,
     find_notebooks,
+    fold_published,
     parameters_of,
     read_notebook,
 )
 from ppilib.errors import InputError
-from ppilib.io.atomic import atomic, check_target
+from ppilib.io.atomic import check_target
 from ppilib.locations import bundled
+from ppilib.messages import first_few
 
 Job = tuple[NotebookNode, dict[str, Any]]
 
@@ -59,15 +62,21 @@ def run(
     out.mkdir(parents=True, exist_ok=True)
     for path in work:
         check_target(out / path.name, ())
+    if earlier := [path.stem for path in work if (out / path.name).exists()]:
+        print(f"Replacing the pages, figures and tables of {first_few(earlier)} in {out}")
     for path in work:  # Nothing of an earlier run may pass for a result of this one.
         for folder in ("figures", "tables", "records"):
             _remove_outputs(out / folder, path)
-    errors = {}
+    if profile == "demo":
+        for notebook in notebooks.values():
+            fold_published(notebook)
+    book, errors = Book(out, [path.stem for path in work]), {}
     for path, executed, error in _execute_all(work, Path.cwd(), jobs):
-        _write(out / path.name, nbformat.writes(executed))
-        _write(out / f"{path.stem}.html", _html(executed, path.stem))
+        write_text(out / path.name, nbformat.writes(executed))
+        book.add(path.stem, executed)
         if error:
             errors[path.stem] = error
+    book.finish()
     return errors
 
 
@@ -85,7 +94,7 @@ def refresh(names: Sequence[str], jobs: int | None = None) -> dict[str, str]:
             if error:
                 errors[path.stem] = error
                 continue
-            _write(path, nbformat.writes(for_commit(executed, places)))
+            write_text(path, nbformat.writes(for_commit(executed, places)))
             (checkout / "figures").mkdir(exist_ok=True)
             _remove_outputs(checkout / "figures", path)
             for figure in Path(folder, "output", "figures").glob(f"{path.stem}-*"):
@@ -134,18 +143,6 @@ def _execute_all(
 
         parallel = joblib.Parallel(jobs, "threading", "generator_unordered", batch_size=1)
         yield from parallel(map(joblib.delayed(timed), work))
-
-
-def _html(notebook: NotebookNode, title: str) -> str:
-    from nbconvert import HTMLExporter
-
-    page, _ = HTMLExporter().from_notebook_node(notebook, {"metadata": {"name": title}})
-    return re.sub(r'(<a href="\d\d_\w+)\.ipynb', r"\1.html", page)
-
-
-def _write(path: Path, text: str) -> None:
-    with atomic(path) as draft:
-        draft.write_text(text + "\n", encoding="utf-8")
 
 
 def _remove_outputs(folder: Path, notebook: Path) -> None:

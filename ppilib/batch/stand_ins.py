@@ -34,6 +34,9 @@ SCORED = ("collins2007", "gavin2006_socioaffinity", "krogan2006_core", "bioplex3
 # The settings below were chosen so that the stand-ins show what the published data shows.
 # Raw purifications miss most partners, which leaves GO something to add.
 RAW_SCREEN: dict[str, Any] = {"detection": 0.4, "noise": 3}
+# Collins's pairs and those of MIPS were cleaned of sticky proteins and of most false pairs.
+CLEANED = ("collins2007", "mips_physical")
+CLEAN_SCREEN = {"contaminants": 0, "noise": 0.3, "detection": 0.8, "baits": 0.8}
 # Yeast's curated annotations tell the pairs of one complex from other pairs well.
 CARELESS = 0.3
 RAW_TABLES: dict[str, dict[str, Any]] = {
@@ -68,5 +71,6 @@ def stand_in(dataset: str) -> Any:
     }
     if kind == "AP-MS":
         return datasets.simulate(**settings, **RAW_SCREEN).network
+    settings |= CLEAN_SCREEN if dataset in CLEANED else {}
     pairs = datasets.simulate(**settings).network.to_frame()
     return Network.from_pairs(*(column for _, column in pairs.items()))
