@@ -110,7 +110,9 @@ def test_own_detector_from_the_working_folder(command):
 )
 def test_every_option_of_the_readers_is_a_flag(reader, flags):
     parameters = inspect.signature(reader).parameters.values()
-    assert {p.name for p in parameters if p.kind is p.KEYWORD_ONLY} == set(flags)
+    assert {p.name for p in parameters if p.kind is p.KEYWORD_ONLY} - {"network", "go"} == set(
+        flags
+    )
 
 
 @pytest.mark.parametrize(
@@ -231,3 +233,26 @@ def test_a_saint_list_becomes_a_report(command, formats):
     found = ppilib.read_complexes("o.txt")
     assert any({"INO80B", "ACTR5", "RUVBL1", "RUVBL2"} <= members for members in found)
     assert "BFDR above 0.05" in Path("r.html").read_text()
+
+
+def test_one_command_goes_from_a_raw_table_to_complexes(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    experiment = ppilib.datasets.simulate_pulldowns(300, n_baits=4)
+    measured = experiment.measurements
+    measured.to_frame().to_csv("raw.tsv", sep="\t")
+    design = measured.design[["sample", "bait", "control", "condition", "batch"]]
+    design.to_csv("design.tsv", sep="\t", index=False)
+    assert "ppilib design" in command("detect", "raw.tsv").stderr
+
+    done = command("detect", "raw.tsv", "--design", "design.tsv", "-o", "found.txt")
+    assert done.exit_code == 0
+    expected = ppilib.cocomplex(ppilib.read_network(ppilib.score_interactions(measured)))
+    assert list(ppilib.read_complexes("found.txt")) == list(expected) != []
+    record = json.loads(Path("found.txt.json").read_text())
+    assert [file["file"] for file in record["inputs"]] == ["raw.tsv", "design.tsv"]
+
+    command("score", "raw.tsv", "--design", "design.tsv", "-o", "scores.xlsx")
+    command("detect", "scores.xlsx", "-o", "again.txt")
+    assert Path("again.txt").read_text() == Path("found.txt").read_text()
+    refused = command("detect", "raw.tsv", "--design", "design.tsv", "-o", "design.tsv")
+    assert "is an input" in refused.stderr

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ppilib.cli import analysis, compare, data, design, notebooks, scoring, training
+from ppilib.cli import compare, data, design, detect, evaluate, notebooks, scoring, training
 from ppilib.errors import InputError
 
 
@@ -38,8 +38,8 @@ def main() -> None:
 for command in (
     design.design,
     scoring.score,
-    analysis.detect,
-    analysis.evaluate,
+    detect.detect,
+    evaluate.evaluate,
     compare.compare,
     data.data,
     notebooks.run,

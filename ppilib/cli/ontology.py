@@ -66,7 +66,10 @@ class Knowledge:
 
 
 def read_knowledge(
-    given: Mapping[str, Any], network: Network, reference: Complexes | None = None
+    given: Mapping[str, Any],
+    network: Network,
+    reference: Complexes | None = None,
+    go: GeneOntology | None = None,
 ) -> Knowledge:
     """Load what the flags name, and let it meet the network and the user's own reference.
 
@@ -75,7 +78,7 @@ def read_knowledge(
     """
     from ppilib.ontology.resolver import Resolver, merge_synonyms
 
-    go, account, releases = read_go_flags(given), [], {}
+    go, account, releases = go or read_go_flags(given), [], {}
     if go is not None:
         account += [*go.account, go.require_match(network.proteins)]
         network = merge_synonyms(network, go)

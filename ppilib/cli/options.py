@@ -73,7 +73,7 @@ def parameter_flag(about: str) -> Callable[[Any], Any]:
 
 def read(
     reader: Callable[..., Any],
-    files: tuple[str, ...],
+    files: tuple[Any, ...],
     known: Mapping[str, Option],
     given: Mapping[str, Any],
     prefix: str = "",

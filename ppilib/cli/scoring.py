@@ -8,12 +8,14 @@ import ppilib
 from ppilib.cli.design import MEASUREMENTS, raw_files, read_raw
 from ppilib.cli.options import flags
 
+METHODS = click.Choice(["enrichment", "saint", "comppass", "mist"], case_sensitive=False)
+
 
 @click.command()
 @click.argument("table")
 @click.option(
     "--method",
-    type=click.Choice(["enrichment", "saint", "comppass", "mist"], case_sensitive=False),
+    type=METHODS,
     default="enrichment",
     show_default=True,
     help="Our own score, or the numbers of one of those programs.",

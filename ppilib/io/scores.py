@@ -53,7 +53,7 @@ def plan_scores(table: Table, found: PairFormat, taken: set[int], asked: Asked) 
     def first(*wanted: str) -> int | None:
         return next((at for kind in wanted for at in kinds if kinds[at] == kind), None)
 
-    is_plain = found.name in ("plain", "graph", "ppilib score")
+    is_plain = found.name in ("plain", "graph", "score")
     own = _find_weight(table, spare, kinds, max(taken)) if is_plain else found.score
     score = own if asked.weight in (None, "none") else _named_weight(table, str(asked.weight))
     hit = table.find("(is)?(hit|significant)")
@@ -131,7 +131,7 @@ def passing(rows: Rows, plan: Plan) -> Rows:
     labels = rows.labels
     if "hit" in rows:
         is_hit = relabel(rows["hit"], lambda cell: str(FLAGS.get(cell.lower(), ""))) == "True"
-        rows = _cut(rows, ~is_hit, f"a no under {labels['hit']!r} (option `max_fdr`)")
+        rows = rows.drop(~is_hit, f"that the column {labels['hit']!r} does not call hits")
     if plan.max_fdr is not None:
         outside = (rows["fdr"] < 0) | (rows["fdr"] > 1)
         rows.refuse(outside, f"{labels['fdr']} is not from 0 to 1. Cut by `min_score`.")

@@ -55,7 +55,7 @@ def read_lines(table: Table, layout: str, has_header: bool | None, is_ours: bool
     frame = pd.DataFrame(records, [line for line, _, _ in records], ["complex", "name", "protein"])
     count = counted(len(lines), "column" if layout == "columns" else source.unit)
     read = f"Read {count} from {table.file_name}, with {LAYOUTS[layout]} (option `layout`)."
-    account = (read, *source.account, *sentences)
+    account = (*source.account, read, *sentences)
     return Rows(frame.astype({"protein": "category"}), source, {}, account, "member")
 
 

@@ -73,10 +73,9 @@ def first_line(body: Head) -> tuple[int, bool]:
         numbered = len(filled) == width - 1 > 1 and all(row[0].isdecimal() for row in below)
         if numbered and not any(map(is_number, filled)):
             return line, True
-        if len(filled) > 1 and len(cells) == width:
+        # Rows may leave their last columns empty.
+        if len(filled) > 1 and width <= len(cells) <= max(map(len, below)):
             return line, _is_header(cells, below, names)
-        if len(filled) > 1 and len(cells) > width and filled[0] != cells[0]:
-            return line, _is_header(cells, below, names)  # A matrix with many empty cells.
         if not any(map(is_prose, filled)):
             return line, len(filled) > 1 and _count_labels(cells, below) > 0
     return list(body)[min(TITLE_LINES, len(rows) - 1)], False

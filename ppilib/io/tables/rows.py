@@ -56,7 +56,7 @@ class Rows:
         kept = replace(self, frame=self.frame[~unwanted])
         kept = kept.note(f"Dropped {counted(count, self.noun)} {why}.")
         if not len(kept):
-            self.fail(f"no rows are left. {' '.join(kept.account[1:])}")
+            self.fail(f"no rows are left. {' '.join(kept.account)}")
         return kept
 
     def having(self, roles: Collection[str], values: Collection[str]) -> np.ndarray:

@@ -147,7 +147,7 @@ class Table:
             notes.append(f"Skipped {counted(n_comments, self.source.unit)} starting with #.")
         read = f"Read {counted(len(frame), 'row')} from {self.file_name}."
         labels = {role: self.label(at) for role, at in {**text, **numbers}.items()}
-        rows = Rows(frame, self.source, labels, (read, *self.source.account, *notes))
+        rows = Rows(frame, self.source, labels, (*self.source.account, read, *notes))
         if not self.header:
             return rows
         again = np.logical_and.reduce([frame[role] == self.header[at] for role, at in text.items()])
