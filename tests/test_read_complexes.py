@@ -67,6 +67,7 @@ SAVED = {
     "subtotals": MEMBERSHIP.replace("Cap\tCAP1", "Arp Total\t3\nCap\tCAP1") + "Grand Total\t5\n",
     "a total below lists": "Complex,Size,Members\nArp,3,ARP2 ARP3 NAB2\nCap,2,CAP1 007\nTotal,5,\n",
     "a total below lines": "ARP2\tARP3\tNAB2\nCAP1\t007\nTotal\t5\n",
+    "a name typed two ways": "complex\tgene\n" + MEMBERSHIP.replace("Arp", "ARP", 1),
     "merged cells": "Complex,Subunit\nArp,ARP2\n,ARP3\n,NAB2\nCap,CAP1\n,007\n",
     "missing names": "ARP2,ARP3,NAB2\nCAP1,007,NA\n",
     "columns under numbers": "Complex 1,Complex 2\nARP2,CAP1\nARP3,007\nNAB2,\n",

@@ -70,7 +70,6 @@ def _listed(source: Any, option: str, present: Collection[str]) -> list[str]:
     of_baits = [at for at in labelled if "bait" in table.keys[at]]
     of_others = [at for at in labelled if at not in of_baits]
     columns = (of_baits if option == "controls" else of_others) or labelled
-    columns = [at for at in columns if table.column(at)]
     if not columns and (len(lines) < 2 or len(set(map(len, lines))) > 1 or len(lines[0]) < 2):
         # Names typed freely, one or several to a line.
         cells = (c for _, row in table.source.lines() if not row[0].startswith("#") for c in row)

@@ -26,7 +26,7 @@ from ppilib.io.mappings import read_mapping
 from ppilib.io.species import SPECIES_COLUMN, choose_for_complexes
 from ppilib.io.stray_rows import TOTAL
 from ppilib.io.tables import Rows, Table, open_table
-from ppilib.io.tables.cells import is_number
+from ppilib.io.tables.cells import is_number, relabel
 from ppilib.io.tables.table import NO_DATA
 from ppilib.io.text import files_among
 from ppilib.messages import counted
@@ -188,7 +188,8 @@ def _without_strays(rows: Rows) -> Rows:
         starts = rows.frame[carried].where(rows["complex"] != "", axis=0)
         rows = rows.assign(**starts.ffill().fillna(rows.frame[carried]))
     why = "of proteins in no complex, marked -1, NA or the like"
-    return rows.drop(rows.having(["complex"], IN_NO_COMPLEX), why)
+    rows = rows.drop(rows.having(["complex"], IN_NO_COMPLEX), why)
+    return rows.assign(complex=relabel(rows["complex"], lambda name: name.casefold().rstrip(".")))
 
 
 def _refuse_other_tables(rows: Rows, layout: str) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ppilib.errors import InputError
 from ppilib.io.formats.base import PairFormat, present
 from ppilib.io.tables import Rows, Table, key
 from ppilib.io.tables.cells import is_number, relabel
@@ -53,7 +54,7 @@ def plan_scores(table: Table, found: PairFormat, taken: set[int], asked: Asked) 
     def first(*wanted: str) -> int | None:
         return next((at for kind in wanted for at in kinds if kinds[at] == kind), None)
 
-    is_plain = found.name in ("plain", "graph", "score")
+    is_plain = found.is_plain
     own = _find_weight(table, spare, kinds, max(taken)) if is_plain else found.score
     score = own if asked.weight in (None, "none") else _named_weight(table, str(asked.weight))
     hit = table.find("(is)?(hit|significant)")
@@ -98,17 +99,19 @@ def plan_scores(table: Table, found: PairFormat, taken: set[int], asked: Asked) 
         weighs=asked.weight != "none",
         is_guess=is_plain and asked.weight is None and not table.is_labelled,
         drops_depleted=is_plain and hit is None and (asked.weight != "none" or max_fdr is not None),
-        unused=tuple(unused) if found.name in ("plain", "graph") else (),
+        unused=tuple(unused) if is_plain and not found.is_ours else (),
     )
 
 
 def with_numbers(rows: Rows, plan: Plan) -> Rows:
     """Turn the cells into numbers for which more is better, apart from the FDR."""
     columns = {}
-    for role in filter(rows.__contains__, ("score", "cut", *OBSERVED)):
-        if role in OBSERVED[2:] and not pd.api.types.is_numeric_dtype(rows[role]):
-            columns[role] = pd.to_numeric(rows[role].astype(object), errors="coerce")
-            continue
+    for role in filter(rows.__contains__, OBSERVED[2:]):
+        try:
+            columns[role] = rows.numbers(role, optional=True)
+        except InputError:  # Quantities only describe a pair, so odd ones stop nothing.
+            columns[role] = np.nan
+    for role in filter(rows.__contains__, ("score", "cut", *OBSERVED[:2])):
         label = rows.labels[role]
         is_change = measure(label) == "fold change"
         values = rows.numbers(role, optional=True, infinite=is_change)

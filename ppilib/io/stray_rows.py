@@ -11,7 +11,7 @@ from ppilib.io.tables.labels import NAMES
 from ppilib.messages import first_few
 
 TOTAL = r"(?i)^(?:(?:grand |sub)?totals?|sum|count)\b"
-NOTE = re.compile(rf"{TOTAL}|^(notes?|legend)\b|^[*†‡]|:$|\S \S+ \S")
+NOTE = re.compile(rf"{TOTAL}|^(notes?|legend)\b|^[*†‡`]|:$|\S \S+ \S")
 NOTE_ROWS = 10
 
 

@@ -35,6 +35,7 @@ class PairFormat:
         score, min_score, max_fdr: The column of weights, and the default cuts.
         divisor: What the file's scores were multiplied by.
         text: Further columns to read, for `refine`, which runs on the rows.
+        is_plain: Whether only its labels can say what its numbers are.
         is_ours: Whether ppilib wrote it, so that its names need no tidying.
     """
 
@@ -46,6 +47,7 @@ class PairFormat:
     divisor: int = 1
     text: Mapping[str, int] = field(default_factory=dict)
     refine: Callable[[Rows], Rows] = lambda rows: rows
+    is_plain: bool = False
     is_ours: bool = False
 
 

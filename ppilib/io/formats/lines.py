@@ -93,12 +93,13 @@ def without_notes(table: Table, lines: Lines) -> tuple[Lines, list[str]]:
         text = " ".join(cells)
         if re.match(TOTAL, text) and any(map(is_number, re.split("[: ]+", text)[1:3])):
             return True
-        if colons:
-            return not re.search("[:=].", text) or bool(re.match(r"(?i)notes?\b", text))
+        if colons and re.search("[:=]", text):
+            return bool(re.search(r"(?i)^notes?\b|:$", text))
         if len(cells) == 1:
             has_words = text.count(" ") > 2 and re.search("[a-z]{3}", text)
-            return bool(has_words) or (line < table.start and is_prose(text))
-        return words_show and sum(cell.islower() and cell.isalpha() for cell in cells) > 1
+            return bool(has_words) or ((colons or line < table.start) and is_prose(text))
+        words = sum(cell.islower() and cell.isalpha() for cell in cells)
+        return words_show and words > (not colons)
 
     filled = {line: [*filter(None, cells)] for line, cells in lines.items()}
     notes = {line: " ".join(cells) for line, cells in filled.items() if is_note(line, cells)}
@@ -120,8 +121,8 @@ def _below_header(table: Table, lines: Lines, layout: str) -> Lines:
 
 
 def _split_at_colon(cells: list[str], separator: str) -> list[str]:
-    title, members = re.split("[:=]", (separator or "\t").join(cells), maxsplit=1)
-    return [title.strip("\t,; "), *split_list(members)]
+    title, *members = re.split("[:=]", (separator or "\t").join(cells), maxsplit=1)
+    return [title.strip("\t,; "), *split_list("".join(members))]
 
 
 def _title_and_members(cells: list[str], layout: str) -> tuple[str, list[str]]:

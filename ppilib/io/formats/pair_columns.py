@@ -85,7 +85,7 @@ def bait_and_prey(table: Table) -> list[tuple[int, int]]:
 def twins(table: Table) -> list[tuple[int, int]]:
     """Columns labelled as `Gene A` and `Gene B`, or `source` and `target`; symbols first."""
     usable = [key for at, key in enumerate(table.keys) if _may_name(table, at)]
-    labels = sorted(filter(NAMES.fullmatch, usable), key=_rank)
+    labels = sorted(filter(NAMES.fullmatch, usable), key=lambda key: (_rank(key), len(key)))
     return [
         (table.keys.index(label), table.keys.index(twin))
         for label, (one, other) in product(labels, TWIN_MARKS)

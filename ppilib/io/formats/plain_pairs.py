@@ -16,11 +16,11 @@ def recognise(table: Table, choices: Choices) -> PairFormat:
         # A construct's label, such as MAFG-mT, stays in `bait`, and its protein stands beside it.
         protein = present(bait_protein=table.find("baitprotein"))
         pair = table.keys.index("bait"), table.keys.index("prey")
-        return PairFormat("score", pair, text=protein, is_ours=True)
+        return PairFormat("score", pair, text=protein, is_plain=True, is_ours=True)
     species = table.find(SPECIES_COLUMN)
     relation = table.find("(shared)?interaction|(interaction|edge|relation)?type|relation")
     text = present(species_first=species, species_second=species, relation=relation)
-    return PairFormat("plain", text=text, refine=keep_physical(choices))
+    return PairFormat("plain", text=text, refine=keep_physical(choices), is_plain=True)
 
 
 def keep_physical(choices: Choices, physical: str = "") -> Callable[[Rows], Rows]:

@@ -15,7 +15,7 @@ def recognise(table: Table, choices: Choices) -> PairFormat | None:
     if (score := table.find("combinedscore")) is None:
         return None
     cells = pd.Series([cell.replace(",", ".") for cell in table.column(score)])
-    thousandths = pd.to_numeric(cells, errors="coerce").max() > 1  # Only in download files.
+    thousandths = pd.to_numeric(cells, errors="coerce").median() > 1  # Only in download files.
     return PairFormat("STRING", score=score, divisor=1000 if thousandths else 1, refine=_unprefixed)
 
 

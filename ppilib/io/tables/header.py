@@ -83,7 +83,7 @@ def first_line(body: Head) -> tuple[int, bool]:
 
 def is_prose(cell: str) -> bool:
     """Whether a cell holds several words, or one ordinary word, rather than an identifier."""
-    return bool(re.search(r"\s|[:=]$|^[A-Za-z][a-z]{3,}$|^sep=", cell))
+    return bool(re.search(r"\s|[:=]$|^\W|^[A-Za-z][a-z]{3,}$|^sep=", cell))
 
 
 def _count_labels(cells: list[str], others: list[list[str]]) -> int:
