@@ -107,3 +107,22 @@ def test_the_moderated_test_gives_limmas_numbers(screens, peers):
         result = moderated_test(logs[:, pulldown.runs], logs[:, pulldown.controls])
         ours = np.c_[result.difference, result.t, result.p, false_discovery_rates(result.p)]
         assert np.abs(ours - theirs[["logFC", "t", "p", "q"]].to_numpy()).max() < 1e-10
+
+
+@pytest.mark.parametrize("name", ["chahp", "mafg", "hippo"])
+def test_no_real_prey_of_every_run_and_no_control_is_lost(real_data, name):
+    measured = ppilib.datasets.load(name)
+    hits = score_interactions(measured).query("hit").groupby(["bait", "condition"])["prey"].agg(set)
+    for pulldown in measured.pulldowns:
+        in_every_run = measured.values[:, pulldown.runs].all(axis=1)
+        in_a_control = measured.values[:, pulldown.controls].any(axis=1)
+        preys = set(measured.index[in_every_run & ~in_a_control])
+        assert preys <= hits[pulldown.bait, pulldown.condition]
+
+
+@pytest.mark.parametrize(
+    ("name", "runs", "spectra"), [("bioplex27", 54, 208531), ("bioplex65", 65, 206136)]
+)
+def test_the_r_packages_examples_are_read_whole(real_data, name, runs, spectra):
+    measured = ppilib.datasets.load(name)
+    assert (len(measured.design), measured.values.sum()) == (runs, spectra)

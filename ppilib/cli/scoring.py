@@ -6,7 +6,7 @@ import click
 
 import ppilib
 from ppilib.cli.design import MEASUREMENTS, raw_files, read_raw
-from ppilib.cli.options import flags
+from ppilib.cli.options import flags, given_flags, say, without_folders
 
 METHODS = click.Choice(["enrichment", "saint", "comppass", "mist"], case_sensitive=False)
 
@@ -38,17 +38,19 @@ def score(table: str, method: str, output: str | None, **options: Any) -> None:
     from ppilib.io.record import table_record
     from ppilib.io.table_writer import check_table_name, table_text, write_table
 
-    given = {name: value for name, value in options.items() if value not in (None, ())}
+    given = given_flags(options)
     settings = {name: given.pop(name) for name in list(given) if name not in MEASUREMENTS}
     inputs = [table, *raw_files(given)]
     if output is not None:
         check_table_name(output, inputs)
     scores = ppilib.score_interactions(read_raw(table, given), method, **settings)
-    for sentence in scores.attrs["account"]:
-        click.echo(sentence, err=True)
+    account = scores.attrs["account"]
+    say(*account)
     if output is None:
         click.echo(table_text(scores), nl=False)
     else:
-        record = table_record(method, settings, inputs, scores.attrs["account"])
+        record = table_record(
+            method, settings, inputs, account, options=without_folders(given, inputs)
+        )
         write_table(scores, output, inputs=inputs, record=record)
-        click.echo(f"Wrote {output}", err=True)
+        say(f"Wrote {output}")
