@@ -47,8 +47,8 @@ Every public name of the package. Bad input raises [`InputError`](#ppilibinputer
 message that names the cause and the remedy.
 
 The tests run every example. The examples assume `import ppilib`, with NumPy, pandas and networkx as
-`np`, `pd` and `nx`, and pathlib's `Path`. A name of this page that stands without its prefix is to be
-imported first, as in `from ppilib import mcl`.
+`np`, `pd` and `nx`, and pathlib's `Path`. A name of this page that stands without its prefix is to
+be imported first, as in `from ppilib import mcl`.
 
 This page is made from the docstrings by `make api`. To change it, change them.
 """
@@ -103,7 +103,9 @@ def gaps(value, is_member=False):
     described = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^([*\w, ]+):", listed))))
     wanted = [p.name for p in parameters(value) if not p.name.startswith("_")]
     lacking = [f"parameter {name}" for name in wanted if name not in described]
-    gives = callable(value) and inspect.isroutine(value) and inspect.signature(value).return_annotation
+    gives = (
+        callable(value) and inspect.isroutine(value) and inspect.signature(value).return_annotation
+    )
     # Of a method without parameters, the first line says what it gives.
     if gives and gives != "None" and (wanted or not is_member) and "Returns" not in found:
         lacking.append("Returns")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -17,8 +18,9 @@ lesson.explore(lambda cut, ax: ax.bar([0], [cut]), cut=[0.1, 0.2, 0.3])
 """
 WAITING = """
 import os, time
-from ppilib.progress import progress
-for _ in progress(range(3), "Outer", delay=0):
+from ppilib.progress import progress, ticking
+with ticking("Outer", delay=0.5):
+    time.sleep(1.2)  # The clock's thread is the first to draw.
     for _ in progress(range(10**6), "Inner", delay=0):
         time.sleep(0.01)
         if os.path.exists("seen"):
@@ -67,7 +69,7 @@ def test_run_all_then_reopen(write_notebook, browser, address):
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
     bars, _, error = (page.locator(".jp-OutputArea").nth(cell) for cell in (1, 2, 3))
 
-    bars.get_by_text("Outer").wait_for()
+    bars.get_by_text(re.compile("Outer: (?!00:0[01])")).wait_for()
     assert "Inner" not in bars.inner_text()
     Path("seen").touch()
     error.get_by_text("absent.tsv").wait_for()

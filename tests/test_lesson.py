@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -62,8 +63,28 @@ def test_stand_ins_are_of_the_kind_they_stand_for(tmp_path):
     assert set(load("mips")) < set(load("cyc2008"))
     assert len(load("go_yeast_2003").annotated()) < len(load("go_yeast_2011").annotated())
     assert TITLES.keys() >= datasets.registry()["datasets"].keys()
+    assert load("tip49").is_counts and not load("hippo").design.empty
 
 
 def test_an_exercise_without_a_check_is_refused(lesson):
     with pytest.raises(InputError, match="no check for exercise 9 of '07_bgca'"):
         lesson.check(9, 1)
+
+
+def test_a_check_speaks_of_types_and_digits(lesson, capsys):
+    preys = datasets.toy().network.purifications.astype(str).groupby("bait")["prey"].agg(set)
+
+    def vote_as_list(seed):
+        votes = Counter(prey for bait in seed for prey in preys[bait] | {bait})
+        return [*seed, *(prey for prey in votes if votes[prey] > len(seed) / 2)]
+
+    by_weight = pd.DataFrame(
+        {"go_weight": [0, 1] * 2, "network": ["Gavin"] * 2 + ["Krogan"] * 2}
+    ).assign(matching_f=[0.1, 0.2, 0.5, 0.284])
+    lesson.check(2, vote_as_list)
+    lesson.check(3, 0.28, by_weight)
+    lesson.check(3, 0.284, None)
+    of_type, of_digits, of_error = capsys.readouterr().out.splitlines()[-3:]
+    assert of_type.endswith("but not the type: give a set.")
+    assert of_digits.endswith("give at least three significant digits.")
+    assert of_error.startswith("Not yet: checking it raised AttributeError")

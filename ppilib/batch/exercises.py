@@ -58,7 +58,12 @@ def _fault(answer: Any, expected: Any, tolerance: float) -> str:
     except AssertionError as error:
         return str(error).strip() or "it fails the test"
     except Exception as error:
-        return f"checking it raised {type(error).__name__}: {error}"
+        return raised(error)
+
+
+def raised(error: Exception) -> str:
+    """What a student is told of an error that the answer caused."""
+    return f"checking it raised {type(error).__name__}: {error}"
 
 
 def _through(step: Callable[[Any], Any], answer: Any) -> Any:

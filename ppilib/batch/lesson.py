@@ -14,6 +14,7 @@ import pandas as pd
 from IPython.display import display
 
 from ppilib import datasets, plots
+from ppilib.batch.exercises import raised
 from ppilib.batch.notebooks import PROFILES
 from ppilib.batch.slider import slider
 from ppilib.batch.stand_ins import TITLES, stand_in
@@ -198,4 +199,7 @@ class Lesson:
                 f"ppilib has no check for exercise {exercise} of {self.name!r}. "
                 "For an exercise of your own, use check(answer, expected)."
             )
-        checks[f"exercise_{exercise}"](answer, *given)
+        try:
+            checks[f"exercise_{exercise}"](answer, *given)
+        except Exception as error:  # A traceback would show the lines that hold the answer.
+            print(f"Not yet: {raised(error)}.")

@@ -29,6 +29,10 @@ TITLES = {
     "chahp": "ChAHP",
     "mafg": "MAFG",
     "tip49": "TIP49",
+    "asd8": "ASD8",
+    "hippo": "Hippo",
+    "bioplex27": "BioPlex 27",
+    "bioplex65": "BioPlex 65",
 }
 SCORED = ("collins2007", "gavin2006_socioaffinity", "krogan2006_core", "bioplex3_293t")
 # The settings below were chosen so that the stand-ins show what the published data shows.
@@ -39,6 +43,7 @@ CLEANED = ("collins2007", "mips_physical")
 CLEAN_SCREEN = {"contaminants": 0, "noise": 0.3, "detection": 0.8, "baits": 0.8}
 # Yeast's curated annotations tell the pairs of one complex from other pairs well.
 CARELESS = 0.3
+# A raw table has the kind of design that the published one has.
 RAW_TABLES: dict[str, dict[str, Any]] = {
     "chahp": {"n_baits": 4},
     "mafg": {"conditions": True},
@@ -58,7 +63,7 @@ def stand_in(dataset: str) -> Any:
         annotated = ANNOTATED.get(dataset, ANNOTATED["go_yeast_2011"])
         return datasets.simulate(careless=CARELESS, annotated=annotated).go
     if kind == "quantities":
-        return datasets.simulate_pulldowns(**RAW_TABLES[dataset]).measurements
+        return datasets.simulate_pulldowns(**RAW_TABLES.get(dataset, {})).measurements
     if kind == "complexes":
         planted = datasets.simulate().complexes
         if dataset != "mips":
