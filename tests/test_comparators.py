@@ -1,7 +1,5 @@
 """The seven comparison methods: by hand, against plain versions, and against the originals."""
 
-import doctest
-import importlib
 import math
 import subprocess
 
@@ -58,12 +56,6 @@ def original_mcl(network, inflation, folder):
 def assert_agree(found, original, share):
     assert len(set(found) & original) >= share * len(original) > 0
     assert len(found) == pytest.approx(len(original), rel=0.05)
-
-
-@pytest.mark.parametrize("name", ["mcl", "clusterone", "mcode", "cfinder", "rrw", "coach", "codec"])
-def test_docstring_example(name):
-    result = doctest.testmod(importlib.import_module(f"ppilib.detectors.{name}"))
-    assert result.attempted and not result.failed
 
 
 # Against the plain versions

@@ -10,6 +10,7 @@ from ppilib import (
     InputError,
     Network,
     add_edges,
+    datasets,
     evaluate,
     noise_experiment,
     remove_edges,
@@ -162,3 +163,13 @@ def test_bad_options_are_refused_before_any_run(options, message):
 
     with pytest.raises(InputError, match=message):
         noise_experiment(**{"methods": never, "known": KNOWN, "network": GRAPH, **options})
+
+
+def test_several_protocols_score_the_same_runs():
+    network, known, _ = datasets.toy()
+    options = {"added": [0, 0.3], "removed": [0.2], "repeats": 2}
+    both = noise_experiment("mcl", known, network, ["strict", "cai2013"], **options)
+    for protocol, rows in both.groupby("protocol"):
+        alone = noise_experiment("mcl", known, network, protocol, **options)
+        assert rows[alone.columns].reset_index(drop=True).equals(alone)
+    assert len(both) == 10

@@ -154,7 +154,7 @@ def test_a_reference_that_leaves_nothing_to_find_is_refused():
 
 
 def test_an_unknown_protocol_names_the_choices():
-    with pytest.raises(InputError, match="strict, cai2013, lei2014"):
+    with pytest.raises(InputError, match="strict, restricted, cai2013, lei2014"):
         evaluate(FOUND, KNOWN, LETTERS, "cai")
 
 

@@ -7,7 +7,17 @@ from typing import Any
 
 import click
 
-from ppilib.cli import compare, data, design, detect, evaluate, notebooks, scoring, training
+from ppilib.cli import (
+    benchmark,
+    compare,
+    data,
+    design,
+    detect,
+    evaluate,
+    notebooks,
+    scoring,
+    training,
+)
 from ppilib.errors import InputError
 
 
@@ -40,6 +50,7 @@ for command in (
     scoring.score,
     detect.detect,
     evaluate.evaluate,
+    benchmark.benchmark,
     compare.compare,
     data.data,
     notebooks.run,

@@ -69,7 +69,7 @@ def detect(
     from ppilib.report.page import GO_USES, check_report_name
 
     given = given_flags(options)
-    arguments = _arguments(method, parameters)
+    arguments = method_arguments(method, parameters)
     targets = [file for output in outputs for file in result_files(output)]
     if report is not None:
         check_report_name(report)
@@ -109,7 +109,7 @@ def detect(
     say(*(f"Wrote {target}" for target in targets))
 
 
-def _arguments(method: str, parameters: Iterable[tuple[str, str]]) -> dict[str, Any]:
+def method_arguments(method: str, parameters: Iterable[tuple[str, str]]) -> dict[str, Any]:
     """Give each value the type of the method's default."""
     from ppilib.batch.notebooks import convert
 

@@ -24,7 +24,7 @@ from ppilib.errors import InputError
 )
 @click.option(
     "--protocol",
-    type=click.Choice(["strict", "cai2013", "lei2014"]),
+    type=click.Choice(["strict", "restricted", "cai2013", "lei2014"]),
     default="strict",
     show_default=True,
     help="Which rules and measures to score by.",

@@ -25,11 +25,12 @@ class Detector(NamedTuple):
     title: str
     needs_baits: bool = False
     needs_count: bool = False
+    is_fitted: bool = False  # Whether its numbers or rules were chosen by scores against CYC2008.
 
 
 DETECTORS = {
-    "cocomplex": Detector("cocomplex"),
-    "bgca": Detector("BGCA", needs_baits=True),
+    "cocomplex": Detector("cocomplex", is_fitted=True),
+    "bgca": Detector("BGCA", needs_baits=True, is_fitted=True),
     "abc_ifc": Detector("ABC-IFC", needs_count=True),
     "ifc": Detector("IFC", needs_count=True),
     "fcm": Detector("FCM", needs_count=True),
@@ -39,7 +40,7 @@ DETECTORS = {
     "cfinder": Detector("CFinder"),
     "rrw": Detector("RRW"),
     "coach": Detector("COACH"),
-    "codec": Detector("CODEC", needs_baits=True),
+    "codec": Detector("CODEC", needs_baits=True, is_fitted=True),
 }
 
 
@@ -70,6 +71,8 @@ def labelled(methods: Method | Sequence[Method] | Mapping[str, Method]) -> dict[
     """One detector or several, as functions by label. An unlabelled one goes by its name."""
     if not isinstance(methods, Mapping):
         listed = [methods] if isinstance(methods, str) or callable(methods) else list(methods)
+        if not all(isinstance(method, str) or callable(method) for method in listed):
+            raise InputError("A method is a name or a function. Clusters need a label to go by.")
         names = [getattr(getattr(m, "func", m), "__name__", str(m)) for m in listed]
         if len(set(names)) < len(names):
             raise InputError("Two detectors have the same name. Label them: {label: detector}.")

@@ -1,26 +1,30 @@
-"""Run any detectors over one panel of networks, under the strict protocol."""
+"""Run any detectors over one panel of networks, and score them side by side."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+import warnings
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
+from numba.core.event import install_timer
 
 from ppilib import datasets
-from ppilib.complexes import Sets
+from ppilib.complexes import Complexes, Sets, as_complexes
 from ppilib.detectors import Method, detect, labelled, takes_go
 from ppilib.errors import InputError, check_choice
-from ppilib.evaluation.measures import STRICT_MATCH
-from ppilib.evaluation.protocols import evaluate, match
+from ppilib.evaluation.fitted import fitted_note, share_fitted
+from ppilib.evaluation.intervals import CrossFitted, difference, ledger, summarise
+from ppilib.evaluation.measures import STRICT
+from ppilib.evaluation.protocols import evaluate
+from ppilib.io.references import read_complexes
 from ppilib.locations import bundled
-from ppilib.network import Network
+from ppilib.network import Network, as_network
+from ppilib.ontology.gene_ontology import GeneOntology, check_go
+from ppilib.ontology.resolver import Resolver, merge_synonyms
 from ppilib.progress import progress
-
-if TYPE_CHECKING:
-    from ppilib.ontology.gene_ontology import GeneOntology
 
 YEAST = (
     "gavin2006",
@@ -32,7 +36,14 @@ YEAST = (
     "biogrid_yeast",
 )
 HUMAN = ("opencell", "bioplex3_293t")
-RESAMPLES = 1_000
+PREFIXES = {"strict": "", "restricted": "restricted_"}
+INTERVALS = ("matching_f", "low", "high", "difference", "difference_low", "difference_high")
+COLUMNS = [
+    *("network", "method", "go"),
+    *(prefix + name for prefix in PREFIXES.values() for name in INTERVALS),
+    *STRICT[1:],
+    *("seconds", "fitted", "note"),
+]
 
 
 class Case(NamedTuple):
@@ -43,99 +54,179 @@ class Case(NamedTuple):
     go: GeneOntology | None = None
 
 
+class _Outcome(NamedTuple):
+    row: dict[str, Any]
+    ledgers: dict[str, pd.DataFrame]  # By protocol; none for a method without a result.
+
+
 def benchmark(
-    methods: Method | Sequence[Method] | Mapping[str, Method],
+    methods: Method | Sequence[Method] | Mapping[str, Any],
     panel: Sequence[str] | Mapping[str, Case] = YEAST + HUMAN,
     *,
+    baseline: str | None = None,
     use_go: bool = True,
     human_go: GeneOntology | None = None,
 ) -> pd.DataFrame:
-    """Score detectors at their defaults: yeast against CYC2008, human against CORUM.
+    """Score detectors, or clusters that other programs found, on the same networks.
 
     Args:
         methods: Names, `package.module:function`s or functions, or a mapping from labels to
-            them. Set parameters with `functools.partial`.
-        panel: Some of the nine networks by name, or your own as {label: (network, known, go)}.
+            them. Set parameters with `functools.partial`. In place of a detector, a label may
+            have clusters: {network's label: sets of names, or a file of them}. For a panel of one
+            network, the sets alone will do.
+        panel: Some of the nine published networks by name: yeast is scored against CYC2008 and
+            human against CORUM. Or your own, as {label: (network, known)} or
+            {label: (network, known, go)}, whose names then meet through GO as in `evaluate`.
+        baseline: The label of the method that the others are compared with; by default the first.
         use_go: Whether to hand GO to the detectors that take it.
-        human_go: From `read_go`. Human annotations have no fixed address, so without these the
-            human networks run without GO.
+        human_go: Annotations for the human networks, in place of those of 2019.
 
     Returns:
-        A row per network and method: `go`, whether it had GO; the strict measures; `low` and
-        `high`, a 95% bootstrap interval of `matching_f`; `seconds`; and a `note`, which says why
-        a method refused a network, or that it was fitted to the reference.
+        A row per network and method. `go` says whether the method had GO. `matching_f` is that of
+        the strict protocol, from `low` to `high` with 95% confidence. `difference` is that score
+        less the baseline's, with the paired interval `difference_low` to `difference_high`. The
+        same six follow as `restricted_matching_f` and so on, for clusters that are first cut to
+        the reference's proteins. Then come the other strict measures, the `seconds` without
+        compilation, and whether the method was `fitted` to the reference. A `note` says so in
+        words, or says why a method has no score.
+
+    Example:
+        >>> network, known, _ = ppilib.datasets.toy()
+        >>> table = benchmark({"MCL": "mcl", "truth": known}, {"toy": (network, known)})
+        >>> table[["method", "matching_f"]].tail(1)
+          method  matching_f
+        1  truth         1.0
     """
-    detectors, rows = labelled(methods), []
-    for name in progress(panel, "benchmark"):
-        case = Case(*panel[name]) if isinstance(panel, Mapping) else _case(name, use_go, human_go)
-        for label, method in detectors.items():
-            go = case.go if use_go and takes_go(method) else None
-            row = {"network": name, "method": label, "go": go is not None}
-            start = time.perf_counter()
-            try:
-                found = detect(case.network, method, go=go)
-            except InputError as refusal:
-                rows.append({**row, "note": str(refusal)})
-                continue
-            seconds = time.perf_counter() - start
-            scores = evaluate(found, case.known, case.network).to_dict()
-            interval = summarise(ledger(found, case.known, case.network))
-            is_fitted = found.method == "cocomplex" and name in YEAST
-            note = "fitted to this reference" if is_fitted else ""
-            rows.append({**row, **interval, **scores, "seconds": seconds, "note": note})
-    return pd.DataFrame(rows)
+    check_go(human_go)
+    cases = _checked_panel(panel)
+    entrants = _entrants(methods, list(cases))
+    baseline = next(iter(entrants)) if baseline is None else baseline
+    check_choice("baseline", baseline, entrants)
+    rows = []
+    for name in progress(cases, "benchmark"):
+        case = cases[name] or _published_case(name, use_go, human_go)
+        share = share_fitted(as_complexes(case.known), case.go)
+        outcomes = {
+            label: _outcome(entrant, name, case, use_go, share)
+            for label, entrant in entrants.items()
+        }
+        for label, (row, ledgers) in outcomes.items():
+            for protocol, entries in ledgers.items():
+                figures = summarise(entries)
+                if compared := outcomes[baseline].ledgers:
+                    figures |= difference(entries, compared[protocol])
+                row |= {PREFIXES[protocol] + key: value for key, value in figures.items()}
+            rows.append({"network": name, "method": label, "go": False, "fitted": False, **row})
+    return pd.DataFrame(rows, columns=COLUMNS)
 
 
 def marks() -> pd.DataFrame:
-    """Each network's best `matching_f` among published and tuned peers, for comparison only."""
+    """Give each network's best `matching_f` among published and tuned peers, for comparison only.
+
+    Returns:
+        A row per network: the `best` score and who it is `best_by`, and both again for the peers
+        that use no GO.
+
+    Example:
+        >>> marks().loc["collins2007", "best_by"]
+        'MCODE'
+    """
     return pd.read_csv(bundled("data") / "peer_marks.csv", index_col="network")
 
 
-def ledger(
-    found: Sets, known: Sets, network: Network, only: Collection[int] | None = None
-) -> pd.DataFrame:
-    """The terms of `matching_f`, 2 Σ omega / Σ count, as rows that can be resampled.
-
-    A matched `cluster` (by position) counts 2, with its complex. An unmatched cluster or complex
-    counts 1. `matches` says whether a cluster reaches ω = 0.25 with any complex, taken or not.
-    `only` limits the reference to the complexes at these positions.
-    """
-    if only is not None:  # Single proteins keep the names known, and are too small to be scored.
-        known = [
-            part
-            for position, members in enumerate(known)
-            for part in ([members] if position in only else [[protein] for protein in members])
-        ]
-    matching = match(found, known, network)
-    clusters = pd.Index(list(matching.clusters), name="cluster", dtype=int)
-    omega, best = (
-        table.set_index("cluster")["omega"].reindex(clusters, fill_value=0.0)
-        for table in (matching.pairs, matching.best)
-    )
-    scored = pd.DataFrame(
-        {"omega": omega, "count": 1.0 + (omega > 0), "matches": best >= STRICT_MATCH}
-    )
-    n_missed = len(matching.complexes) - len(matching.pairs)
-    missed = pd.DataFrame(
-        {"cluster": -1, "omega": 0.0, "count": 1.0, "matches": False}, range(n_missed)
-    )
-    return pd.concat([scored.reset_index(), missed], ignore_index=True)
+def _checked_panel(panel: Sequence[str] | Mapping[str, Case]) -> dict[str, Case | None]:
+    """The user's cases, refused before any long run; None for a published one, loaded later."""
+    if not isinstance(panel, Mapping):
+        names = [panel] if isinstance(panel, str) else list(panel)
+        for name in names:
+            check_choice("A network of the panel", name, YEAST + HUMAN)
+        return dict.fromkeys(names)
+    cases: dict[str, Case | None] = {}
+    for name, given in panel.items():
+        if not isinstance(given, tuple | list) or len(given) not in (2, 3):
+            raise InputError(f"Give {name!r} as (network, known) or (network, known, go).")
+        network, known, go = Case(*given)
+        network = merge_synonyms(as_network(network), go)
+        known = Resolver(network.proteins, go).complexes(as_complexes(known))
+        evaluate([], known, network)
+        cases[name] = Case(network, known, go)
+    return cases
 
 
-def summarise(entries: pd.DataFrame) -> dict[str, float]:
-    """A ledger's `matching_f`, and its 95% interval when the rows are drawn with replacement."""
-    terms = entries[["omega", "count"]].to_numpy()
-    random = np.random.default_rng(0)
-    sums = np.array(
-        [terms[random.integers(len(terms), size=len(terms))].sum(axis=0) for _ in range(RESAMPLES)]
-    )
-    low, high = np.quantile(2 * sums[:, 0] / sums[:, 1], [0.025, 0.975])
-    return {"matching_f": 2 * terms[:, 0].sum() / terms[:, 1].sum(), "low": low, "high": high}
+def _published_case(name: str, use_go: bool, human_go: GeneOntology | None) -> Case:
+    reference, annotations = ("corum_human", "go_human_2019")
+    if name in YEAST:
+        reference, annotations, human_go = "cyc2008", "go_yeast_2011", None
+    go = (human_go or datasets.load(annotations)) if use_go else None
+    return Case(datasets.load(name), datasets.load(reference), go)
 
 
-def _case(name: str, use_go: bool, human_go: GeneOntology | None) -> Case:
-    check_choice("A network of the panel", name, YEAST + HUMAN)
-    if name in HUMAN:
-        return Case(datasets.load(name), datasets.load("corum_human"), human_go)
-    go = datasets.load("go_yeast_2011") if use_go else None
-    return Case(datasets.load(name), datasets.load("cyc2008"), go)
+def _entrants(methods: Any, networks: list[str]) -> dict[str, Any]:
+    """By label, a detector's function or {network's label: its clusters}."""
+    if not isinstance(methods, Mapping):
+        methods = labelled(methods)
+    if not methods:
+        raise InputError("Name at least one method to benchmark.")
+    entrants: dict[str, Any] = {}
+    for label, given in methods.items():
+        if isinstance(given, str) or callable(given):
+            entrants[label] = labelled(given).popitem()[1]
+            continue
+        if not isinstance(given, Mapping) and len(networks) == 1:
+            given = {networks[0]: given}
+        if not isinstance(given, Mapping) or given.keys().isdisjoint(networks):
+            raise InputError(
+                f"Give the clusters of {label!r} by network, as {{{networks[0]!r}: clusters}}."
+            )
+        entrants[label] = given
+    return entrants
+
+
+def _outcome(entrant: Any, name: str, case: Case, use_go: bool, share: float) -> _Outcome:
+    """Run and score one method on one network. Whatever goes wrong becomes its note."""
+    try:
+        if callable(entrant):
+            go = case.go if use_go and takes_go(entrant) else None
+            found, seconds = _timed(entrant, case.network, go)
+            return _scored(found, case, share, go=go is not None, seconds=seconds)
+        if name not in entrant:
+            raise InputError("No clusters were given for this network.")
+        given = entrant[name]
+        if isinstance(given, CrossFitted):
+            return _scored_by_fold(given, case)
+        if isinstance(given, str | PathLike):
+            given = read_complexes(given, network=case.network)
+        found = Resolver(case.network.proteins, case.go).complexes(as_complexes(given))
+        return _scored(found, case, share, go=bool(found.parameters.get("go")))
+    except InputError as refusal:
+        return _Outcome({"note": str(refusal)}, {})
+    except (Exception, SystemExit) as error:
+        return _Outcome({"note": f"failed with {type(error).__name__}: {error}"}, {})
+
+
+def _timed(detector: Method, network: Network, go: GeneOntology | None) -> tuple[Complexes, float]:
+    """The result, and its seconds less those that Numba took to compile or load kernels."""
+    compiling: list[float] = []
+    with install_timer("numba:compiler_lock", compiling.append):
+        start = time.perf_counter()
+        found = detect(network, detector, go=go)
+        seconds = time.perf_counter() - start
+    return found, seconds - sum(compiling)
+
+
+def _scored(found: Complexes, case: Case, share: float, **row: Any) -> _Outcome:
+    network, known, _ = case
+    with warnings.catch_warnings(record=True, action="always") as doubts:
+        scores = evaluate(found, known, network)
+        ledgers = {name: ledger(found, known, network, protocol=name) for name in PREFIXES}
+    fitted = fitted_note(found, share)
+    note = "; ".join(filter(None, [fitted, *(str(doubt.message) for doubt in doubts[:1])]))
+    return _Outcome({**row, **scores, "fitted": bool(fitted), "note": note}, ledgers)
+
+
+def _scored_by_fold(found: CrossFitted, case: Case) -> _Outcome:
+    network, known, _ = case
+    pooled = evaluate(found.clusters["members"], known, network)
+    row = {"go": found.used_go, "clusters": found.clusters["weight"].sum(), "note": "cross-fitted"}
+    ledgers = {name: found.ledger(known, network, name) for name in PREFIXES}
+    return _Outcome({**pooled, **row}, ledgers)

@@ -26,7 +26,7 @@ def noise_experiment(
     methods: Method | Sequence[Method] | Mapping[str, Method],
     known: Sets,
     network: Network | nx.Graph,
-    protocol: str = "strict",
+    protocol: str | Sequence[str] = "strict",
     *,
     added: Sequence[float] = (0, 0.05, 0.1, 0.2, 0.4, 0.8, 1),
     removed: Sequence[float] = (0, 0.05, 0.1, 0.2, 0.4, 0.8),
@@ -44,7 +44,7 @@ def noise_experiment(
             to detector. `functools.partial` gives one detector parameters of its own.
         known: The reference complexes.
         network: The network to alter.
-        protocol: As in `evaluate`.
+        protocol: As in `evaluate`, or a list of several to score the same runs by.
         added: The fractions for `add_edges`.
         removed: The fractions for `remove_edges`.
         repeats: Copies per fraction. Repeat r uses the seed `seed * repeats + r`.
@@ -53,7 +53,7 @@ def noise_experiment(
 
     Returns:
         One row per run: `method`, `edges` ("added" or "removed"), `fraction`, `repeat`, and all
-        that `evaluate` reports.
+        that `evaluate` reports. For a list of protocols, a row per run and `protocol`.
 
     Example:
         >>> network, known, _ = ppilib.datasets.toy()
@@ -73,15 +73,15 @@ def noise_experiment(
             raise InputError(f"{edges} must be a list of fractions, such as [0, 0.2].")
         for fraction in fractions:
             alter(network, fraction)  # Any refusal comes before the long runs,
-    evaluate([], known, network, protocol)  # as does a reference that does not fit.
+    protocols = [protocol] if isinstance(protocol, str) else list(protocol)
+    for name in protocols:
+        evaluate([], known, network, name)  # as does a reference that does not fit.
 
-    def score(copy: Network) -> dict[str, pd.Series]:
-        return {
-            label: evaluate(detect(copy, method, **parameters), known, network, protocol)
-            for label, method in detectors.items()
-        }
+    def score(copy: Network) -> list[tuple[str, pd.Series]]:
+        found = {label: detect(copy, method, **parameters) for label, method in detectors.items()}
+        return [(m, evaluate(found[m], known, network, name)) for m in found for name in protocols]
 
-    unaltered = score(network) if 0 in [*added, *removed] else {}
+    unaltered = score(network) if 0 in [*added, *removed] else []
     runs = [
         {"edges": edges, "fraction": fraction, "repeat": repeat}
         for edges, (_, fractions) in changes.items()
@@ -93,8 +93,9 @@ def noise_experiment(
         alter, fraction = changes[run["edges"]][0], run["fraction"]
         copy_seed = seed * repeats + run["repeat"]
         scores = score(alter(network, fraction, seed=copy_seed)) if fraction else unaltered
-        rows += [{"method": label, **run, **values} for label, values in scores.items()]
-    return pd.DataFrame(rows)
+        rows += [{"method": label, **run, "protocol": each.name, **each} for label, each in scores]
+    table = pd.DataFrame(rows)
+    return table.drop(columns="protocol", errors="ignore") if isinstance(protocol, str) else table
 
 
 def add_edges(network: Network | nx.Graph, fraction: float, *, seed: int = 0) -> Network:

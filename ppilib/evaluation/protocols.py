@@ -1,4 +1,4 @@
-"""The three protocols: which clusters and complexes are scored, and by which measures."""
+"""The protocols: which clusters and complexes are scored, and by which measures."""
 
 from __future__ import annotations
 
@@ -36,10 +36,12 @@ class Protocol(NamedTuple):
     min_present: int  # How many of a complex's members the network must hold.
     cuts_complexes: bool
     drops_repeats: bool
+    cuts_clusters: bool = False
 
 
 PROTOCOLS = {
     "strict": Protocol(measures.STRICT, measures.strict, 3, 3, True, True),
+    "restricted": Protocol(measures.STRICT, measures.strict, 3, 3, True, True, True),
     "cai2013": Protocol(measures.CAI2013, measures.cai2013, 1, 1, False, False),
     "lei2014": Protocol(measures.LEI2014, measures.lei2014, 1, 2, True, False),
 }
@@ -77,6 +79,8 @@ def evaluate(
     - `strict` cuts the complexes to the network, and scores the distinct sets of at least 3 on
       both sides (n clusters, m complexes). Its headline `matching_f` is 2M / (n + m), where M is
       the total ω of the best one-to-one assignment of pairs with ω ≥ 0.25.
+    - `restricted` is the same, after each cluster is cut to the proteins that the reference lists.
+      What the reference knows nothing about then costs nothing.
     - `cai2013` gives the fifteen measures of Cai et al. 2013, in the order of their tables. It
       leaves out clusters of under 3 proteins, and those that share under 2 with every complex.
     - `lei2014` is our reading of Lei et al. 2014: each cluster against the complex that it shares
@@ -86,7 +90,7 @@ def evaluate(
         found: The clusters: a detector's result, or any collection of sets of names.
         known: The reference complexes, likewise.
         network: The network that was clustered. It decides which complexes could be found.
-        protocol: `strict`, `cai2013` or `lei2014`.
+        protocol: `strict`, `restricted`, `cai2013` or `lei2014`.
         go: Lets the three meet through ids, symbols and synonyms, in any letter case. A gene that
             the network holds under two names then counts once. Without it, names must be equal.
 
@@ -114,6 +118,7 @@ def match(
     network: Network | nx.Graph,
     *,
     min_size: int = 3,
+    protocol: str = "strict",
     go: GeneOntology | None = None,
 ) -> Matching:
     """Pair clusters with complexes as the strict protocol does.
@@ -123,6 +128,7 @@ def match(
     Args:
         found, known, network, go: As in `evaluate`.
         min_size: Smaller clusters and complexes are left out. The strict protocol takes 3.
+        protocol: `strict` or `restricted`.
 
     Returns:
         A `Matching`: the `clusters` and `complexes` that were scored, in the network's names, the
@@ -136,7 +142,8 @@ def match(
         0        0        0       3   0.75
     """
     check_range("min_size", min_size, 1, whole=True)
-    rules = PROTOCOLS["strict"]._replace(min_cluster=min_size, min_present=min_size)
+    check_choice("protocol", protocol, ("strict", "restricted"))
+    rules = PROTOCOLS[protocol]._replace(min_cluster=min_size, min_present=min_size)
     clusters, complexes = _prepare(*_in_common_names(found, known, as_network(network), go), rules)
     table = Memberships.of(list(clusters.values()), list(complexes.values())).overlap()
     entries = pd.DataFrame(
@@ -185,7 +192,10 @@ def _prepare(
 ) -> tuple[Numbered, Numbered]:
     present = frozenset(network.proteins)
     found, known = as_sets(found, "found"), as_sets(known, "known")
-    _check_names(frozenset().union(*found), frozenset().union(*known), present)
+    listed = frozenset().union(*known)
+    _check_names(frozenset().union(*found), listed, present)
+    if rules.cuts_clusters:
+        found = [members & listed for members in found]
     clusters = {i: members for i, members in enumerate(found) if len(members) >= rules.min_cluster}
     complexes = {
         j: cut if rules.cuts_complexes else members
