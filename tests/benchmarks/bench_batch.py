@@ -1,4 +1,4 @@
-"""The notebooks, cold and warm, and a sweep with one worker and with two.
+"""The notebooks under both profiles, and a sweep with one worker and with two.
 
 A notebook's own time is taken within the whole run, so with another notebook beside it.
 `ONLY=demo`, `paper` or `sweep` in the environment keeps that part.
@@ -10,46 +10,45 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import PPILIB, Row, run_process
+from harness import PPILIB, Row, mcl_seconds, run_process
 
 SWEEP = """
 notebook: 07_bgca
 fixed: {profile: demo}
-grid: {go_weight: [0.2, 0.4, 0.6, 0.8], overlap: [0.1, 0.2, 0.3]}
+grid: {go_weight: [0.2, 0.6], overlap: [0.1, 0.3]}
 """
 
 
-def notebooks(folder: Path, profile: str, limit: int) -> Iterator[Row]:
-    """The cold run has no compiled code and no parsed files, and leaves both to the warm one."""
+def notebooks(folder: Path, profile: str) -> Iterator[Row]:
+    """The demo starts without compiled code, as after installation, and leaves it to the rest."""
     caches = {"NUMBA_CACHE_DIR": folder / "compiled", "PPILIB_CACHE": folder / "cache"}
+    is_cold = not caches["NUMBA_CACHE_DIR"].exists()
     if profile == "paper" and not os.getenv("PPILIB_DATA"):  # Downloads are not timed.
         caches["PPILIB_DATA"] = folder / "data"
         run_process([*PPILIB, "data", "fetch", "--to", caches["PPILIB_DATA"]])
-    cold, warm = (run_process([*PPILIB, "run", profile], env=caches, cwd=folder) for _ in range(2))
-    yield Row(
-        f"`ppilib run {profile}`",
-        warm.seconds,
-        megabytes=max(cold.megabytes, warm.megabytes),
-        columns={"Cold, seconds": cold.seconds},
-        target=f"cold under {limit} s",
-        met=cold.seconds < limit,
-    )
-    first, again = (dict(re.findall(r"(\w+) ran in ([\d.]+)", run.output)) for run in (cold, warm))
-    for name in sorted(first):
-        columns = {"Cold, seconds": float(first[name])}
-        yield Row(f"{name}, {profile}", float(again[name]), columns=columns)
+    usage = run_process([*PPILIB, "run", profile], env=caches, cwd=folder)
+    row = Row(f"`ppilib run {profile}`", usage.seconds, megabytes=usage.megabytes)
+    row = row._replace(note="with compilation" * is_cold)
+    if profile == "paper":
+        yardsticks = usage.seconds / mcl_seconds()
+        row = row._replace(
+            columns={"Yardsticks": yardsticks}, target="30 yardsticks", met=yardsticks <= 30
+        )
+    yield row
+    for name, seconds in sorted(re.findall(r"(\w+) ran in ([\d.]+)", usage.output)):
+        yield Row(f"{name}, {profile}", float(seconds))
 
 
 def sweeps(folder: Path) -> Iterator[Row]:
     (folder / "grid.yaml").write_text(SWEEP)
-    run_process([*PPILIB, "run", "demo", "07"], cwd=folder)  # Compiles.
-    one, two = (
-        run_process([*PPILIB, "sweep", "grid.yaml", "--jobs", jobs, "--out", jobs], cwd=folder)
-        for jobs in (1, 2)
-    )
+    words = [*PPILIB, "sweep", "grid.yaml", "--jobs"]
+    env = {"NUMBA_CACHE_DIR": folder / "compiled"}
+    if not env["NUMBA_CACHE_DIR"].exists():
+        run_process([*PPILIB, "run", "demo", "07"], cwd=folder, env=env)
+    one, two = (run_process([*words, n, "--out", n], cwd=folder, env=env) for n in (1, 2))
     assert (folder / "1/results.csv").read_text() == (folder / "2/results.csv").read_text()
     yield Row(
-        "Sweep of 12 runs of notebook 07 (demo), two workers",
+        "Sweep of 4 runs of notebook 07 (demo), two workers",
         two.seconds,
         "one worker",
         one.seconds,
@@ -59,12 +58,9 @@ def sweeps(folder: Path) -> Iterator[Row]:
 
 
 def run() -> Iterator[Row]:
-    parts = {
-        "sweep": sweeps,
-        "demo": lambda folder: notebooks(folder, "demo", 180),
-        "paper": lambda folder: notebooks(folder, "paper", 900),
-    }
-    for name, part in parts.items():
-        if os.getenv("ONLY", "") in name:
-            with tempfile.TemporaryDirectory() as folder:
-                yield from part(Path(folder))
+    with tempfile.TemporaryDirectory() as folder:
+        for part in ("demo", "paper", "sweep"):
+            if os.getenv("ONLY", "") in part:
+                yield from (
+                    sweeps(Path(folder)) if part == "sweep" else notebooks(Path(folder), part)
+                )

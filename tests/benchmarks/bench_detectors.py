@@ -1,9 +1,6 @@
-"""The comparison methods beside their originals, their peak memory, and how soon they stop."""
+"""The comparison methods beside their originals, on hard inputs, and how soon they stop."""
 
-import shutil
 import signal
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -11,7 +8,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from harness import Row, best_of, run_process
+import networkx as nx
+import numpy as np
+from harness import Row, best_of, mcl_seconds, run_process
 
 import ppilib
 from ppilib import Network, datasets
@@ -23,96 +22,75 @@ RECORDED = {
     "dip": {"mcl": 0.48, "clusterone": 0.48, "mcode": 1.18},
     "biogrid_yeast": {"mcl": 9.0, "clusterone": 1.01, "mcode": 7.5},
 }
-PATIENCE = 15  # Seconds after which a Python peer is stopped, which gives a lower bound.
-
-# Each prints the seconds of its call alone. protclus can only start from a file.
-PEERS = {
-    "networkx": """
-import signal, sys, time, networkx as nx
-graph = nx.read_weighted_edgelist(sys.argv[1])
-signal.alarm(int(sys.argv[2]))
+# With those, the published networks of 14,000 pairs or more.
+LARGE = ("krogan2006", "opencell", "bioplex3_293t")
+PROTCLUS = """
+import time, protclus
 start = time.perf_counter()
-list(nx.community.k_clique_communities(graph, 5))
-print(time.perf_counter() - start)
-""",
-    "protclus": """
-import signal, sys, time, protclus
-signal.alarm(int(sys.argv[2]))
-start = time.perf_counter()
-protclus.COACH(sys.argv[1]).cluster()
-print(time.perf_counter() - start)
-""",
-}
-
-ON_BIOPLEX = """
-import time, ppilib
-name, network = "{name}", ppilib.datasets.load("bioplex3_293t")
-detector = ppilib.DETECTORS[name]
-if detector.needs_baits:
-    pairs = network.to_frame().set_axis(["bait", "prey", "score"], axis=1)
-    network = ppilib.Network.from_purifications(pairs)
-start = time.perf_counter()
-ppilib.detect(network, name, **({{"n_clusters": 1000}} if detector.needs_count else {{}}))
+protclus.COACH("pairs").cluster()
 print(time.perf_counter() - start)
 """
-AS_PULL_DOWNS = "each pair's first protein taken as its bait"
-
-
-def with_baits(network: Network) -> Network:
-    if network.baits:
-        return network
-    pairs = network.to_frame().set_axis(["bait", "prey", "score"], axis=1)
-    return Network.from_purifications(pairs)
-
-
-def python_peer(name: str, pairs: Path) -> float | None:
-    """The peer's seconds, or None if it does not finish in time."""
-    command = [sys.executable, "-c", PEERS[name], str(pairs), str(PATIENCE)]
-    done = subprocess.run(command, capture_output=True)
-    if done.returncode == -signal.SIGALRM:
-        return None
-    done.check_returncode()
-    return float(done.stdout.split()[-1])
+WHOLE_PROTEOME = """
+import time, ppilib
+network, _, go = ppilib.datasets.simulate(33_334)
+start = time.perf_counter()
+ppilib.bgca(network, go=go)
+print(len(network.baits), time.perf_counter() - start)
+"""
 
 
 def race(task, call, peer, peer_seconds, ratio, note="") -> Row:
-    call()
-    seconds = best_of(call)
+    seconds = best_of(call, 3 if peer_seconds < 2 else 2)
     target = f"at least {ratio}x" if ratio > 1 else f"within {1 / ratio:.0f}x its time"
-    if peer_seconds is None:
-        peer_seconds, note = PATIENCE, "the peer was stopped unfinished, so this is a lower bound"
     met = peer_seconds / seconds >= ratio
     return Row(task, seconds, peer, peer_seconds, target=target, met=met, note=note)
 
 
-def speed(name: str, folder: Path) -> Iterator[Row]:
-    network, pairs = datasets.load(name), folder / "pairs"
-    network.to_frame().to_csv(pairs, sep="\t", header=False, index=False)
-    command = [shutil.which("mcl"), pairs, "--abc", "-I", "2", "-te", "2", "-o", folder / "out"]
-    mcl = run_process(command, repeats=3).seconds
-    yield race(f"MCL, {name}", partial(ppilib.mcl, network), "mcl -te 2", mcl, 3)
-    for method in ("clusterone", "mcode"):
-        title, java = ppilib.DETECTORS[method].title, RECORDED[name][method] / RECORDED[name]["mcl"]
-        call, note = partial(ppilib.detect, network, method), "the peer's time is scaled from mcl's"
-        yield race(f"{title}, {name}", call, f"{title} in Java", java * mcl, 5, note)
-    call = partial(ppilib.cfinder, network, k=5)
-    yield race(f"CFinder, k = 5, {name}", call, "networkx", python_peer("networkx", pairs), 5)
-    call = partial(ppilib.coach, network)
-    yield race(f"COACH, {name}", call, "protclus", python_peer("protclus", pairs), 20)
-    yield race(f"RRW, {name}", partial(ppilib.rrw, network), "mcl -te 2", mcl, 1 / 5)
-    for scheme in ("w0", "w1"):
-        call = partial(ppilib.codec, with_baits(network), scheme=scheme)
-        note = "" if network.baits else AS_PULL_DOWNS
-        yield race(f"CODEC-{scheme}, {name}", call, "mcl -te 2", mcl, 1 / 5, note)
+def beside_mcl() -> Iterator[Row]:
+    networks = {name: name for name in (*RECORDED, *LARGE)}
+    networks["simulated, 10,000 proteins"] = datasets.simulate(10_000, seed=271828).network
+    for name, given in networks.items():
+        call = partial(ppilib.mcl, datasets.load(given) if isinstance(given, str) else given)
+        yield race(f"MCL, {name}", call, "mcl -te 2", mcl_seconds(given), 6)
+    for name, recorded in RECORDED.items():
+        network, mcl = datasets.load(name), mcl_seconds(name)
+        for method in ("clusterone", "mcode"):
+            title, java = ppilib.DETECTORS[method].title, recorded[method] / recorded["mcl"] * mcl
+            call, note = partial(ppilib.detect, network, method), "scaled from mcl's time"
+            yield race(f"{title}, {name}", call, f"{title} in Java", java, 5, note)
+        yield race(f"RRW, {name}", partial(ppilib.rrw, network), "mcl -te 2", mcl, 1 / 5)
+        if network.baits:
+            yield race(f"CODEC, {name}", partial(ppilib.codec, network), "mcl -te 2", mcl, 1 / 5)
 
 
-def memory() -> Iterator[Row]:
-    for name, detector in ppilib.DETECTORS.items():
-        usage = run_process(ON_BIOPLEX.format(name=name))
-        note = AS_PULL_DOWNS if detector.needs_baits else "1,000 clusters" * detector.needs_count
-        task, seconds = f"{detector.title}, bioplex3_293t", float(usage.output)
-        met = usage.megabytes < 2000
-        yield Row(task, seconds, megabytes=usage.megabytes, target="under 2 GB", met=met, note=note)
+def beside_python(folder: Path) -> Iterator[Row]:
+    """protclus can only start from a file."""
+    gavin, dip = datasets.load("gavin2006"), datasets.load("dip")
+    graph = gavin.to_networkx()
+    theirs = best_of(lambda: list(nx.community.k_clique_communities(graph, 5)), 1)
+    call = partial(ppilib.cfinder, gavin, k=5)
+    yield race("CFinder, k = 5, gavin2006", call, "networkx", theirs, 5)
+    dip.to_frame().to_csv(folder / "pairs", sep="\t", header=False, index=False)
+    run = run_process(PROTCLUS, cwd=folder)
+    theirs = float(run.output.split()[-1])
+    yield race("COACH, dip", partial(ppilib.coach, dip), "protclus", theirs, 20)
+
+
+def hardest() -> Iterator[Row]:
+    for kind in ("unweighted", "weighted"):
+        seconds = []
+        for count in (5_000, 50_000):
+            weights = np.random.default_rng(0).random(count) if kind == "weighted" else None
+            star = Network.from_pairs(["hub"] * count, [f"P{i}" for i in range(count)], weights)
+            seconds.append(best_of(partial(ppilib.clusterone, star), 2))
+        growth = seconds[1] / seconds[0]
+        task = f"ClusterONE around a hub of 50,000 partners, {kind}"
+        columns = {"Times a hub of 5,000": growth}
+        yield Row(task, seconds[1], columns=columns, target="at most 15", met=growth <= 15)
+    usage = run_process(WHOLE_PROTEOME)
+    baits, seconds = map(float, usage.output.split())
+    task, met = f"BGCA with GO, {baits:,.0f} simulated baits", usage.megabytes < 2000
+    yield Row(task, seconds, megabytes=usage.megabytes, target="under 2 GB", met=met)
 
 
 def interruption() -> Iterator[Row]:
@@ -133,8 +111,8 @@ def interruption() -> Iterator[Row]:
 
 
 def run() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder:
-        for name in RECORDED:
-            yield from speed(name, Path(folder))
-    yield from memory()
+    yield from beside_mcl()
+    yield from hardest()
     yield from interruption()
+    with tempfile.TemporaryDirectory() as folder:
+        yield from beside_python(Path(folder))

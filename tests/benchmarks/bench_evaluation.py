@@ -16,7 +16,7 @@ import plain_measures  # noqa: E402
 PERMUTATIONS = 1000
 
 
-def dense_permutations(found, known, network, by_product):
+def dense_permutations(found, known, network):
     """Shuffle the members, fill the clusters × complexes table, and take the fifteen measures."""
     present = set(network.proteins)
     complexes = [members for members in known if members & present]
@@ -28,13 +28,8 @@ def dense_permutations(found, known, network, by_product):
     random = np.random.default_rng(0)
     for _ in range(PERMUTATIONS):
         random.shuffle(clusters)
-        if by_product:
-            membership = np.zeros((len(a), len(proteins)), np.float32)
-            membership[clusters, members] = 1
-            t = membership @ reference
-        else:
-            cells = clusters[slots] * len(b) + columns
-            t = np.bincount(cells, minlength=len(a) * len(b)).reshape(len(a), len(b))
+        cells = clusters[slots] * len(b) + columns
+        t = np.bincount(cells, minlength=len(a) * len(b)).reshape(len(a), len(b))
         plain_measures.fifteen(t, a, b)
 
 
@@ -52,7 +47,7 @@ def run() -> Iterator[Row]:
     }
     for case, (clusters, complexes, network) in cases.items():
         for protocol in ("strict", "cai2013", "lei2014"):
-            dense, repeats = getattr(plain_measures, protocol), 9 if network is gavin else 2
+            dense, repeats = getattr(plain_measures, protocol), 9 if network is gavin else 1
             ours = best_of(partial(ppilib.evaluate, clusters, complexes, network, protocol), 9)
             peer = best_of(partial(dense, clusters, complexes, network.proteins), repeats)
             yield compared(f"evaluate, {protocol}, {case}", ours, "dense NumPy", peer, 2)
@@ -61,6 +56,4 @@ def run() -> Iterator[Row]:
     test = partial(ppilib.permutation_test, found, known, gavin, "cai2013")
     ours = best_of(partial(test, n_permutations=PERMUTATIONS))
     loop = partial(dense_permutations, found, known, gavin)
-    yield compared(task, ours, "dense NumPy loop", best_of(partial(loop, by_product=True), 1), 20)
-    tuned = best_of(partial(loop, by_product=False))
-    yield compared(task, ours, "the same loop, its table filled from sparse lists", tuned, 2)
+    yield compared(task, ours, "NumPy loop", best_of(loop), 2)

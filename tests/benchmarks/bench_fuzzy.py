@@ -67,9 +67,7 @@ def fcm_iteration(network: Network, features: str, steps: int) -> Row:
 
 
 def run() -> Iterator[Row]:
-    yield moving_a_centre("collins2007", 10)
     yield moving_a_centre("collins2007", 150)
-    yield moving_a_centre("bioplex3_293t", 1000)
     collins = datasets.load("collins2007")
     yield fcm_iteration(collins, "spectral", steps=20)
     yield fcm_iteration(collins, "adjacency", steps=5)

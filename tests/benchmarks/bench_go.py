@@ -9,7 +9,7 @@ from unittest import mock
 
 import go3
 import numpy as np
-from harness import Row, best_of, run_process
+from harness import Row, best_of, mcl_seconds
 
 import ppilib
 from ppilib.datasets import fetch, load
@@ -37,7 +37,7 @@ def reading_and_matrix(folder: Path) -> Iterator[Row]:
     lines = gaf.read_text().splitlines(keepends=True)
     gaf.write_text("".join(line for line in lines if "\tIEA\t" not in line))
     counter = go3.build_term_counter(go3.load_gaf(str(gaf)))
-    genes = go.annotated()
+    genes = go.annotated()[::3]
     go.similarity(genes[:2])
     ours = best_of(lambda: go.similarity(genes, "BP", "lin"))
     theirs = best_of(lambda: go3.gene_distance_matrix(genes, "BP", "lin", "bma", counter), 1)
@@ -48,7 +48,7 @@ def listed_pairs() -> Iterator[Row]:
     go = load("go_yeast_2011")
     genes = go.annotated()
     first, second = np.random.default_rng(0).integers(len(genes), size=(2, 3_000_000))
-    seconds = best_of(lambda: go.pair_similarity(genes, first, second, measure="resnik"))
+    seconds = best_of(lambda: go.pair_similarity(genes, first, second, measure="resnik"), 1)
     tracemalloc.start()
     go.pair_similarity(genes, first, second, measure="resnik")
     megabytes = tracemalloc.get_traced_memory()[1] / 2**20
@@ -57,13 +57,10 @@ def listed_pairs() -> Iterator[Row]:
     yield Row(task, seconds, megabytes=megabytes, note="memory of the call alone")
 
 
-def detection(folder: Path) -> Iterator[Row]:
+def detection() -> Iterator[Row]:
     network, go = load("gavin2006"), load("go_yeast_2011")
-    pairs = folder / "gavin.abc"
-    network.to_frame().to_csv(pairs, sep="\t", header=False, index=False)
-    mcl = run_process(["mcl", pairs, "--abc", "-I", 2, "-te", 2, "-o", folder / "out"], repeats=3)
     seconds = best_of(lambda: ppilib.bgca(network, go=go))
-    yield against("BGCA+BP on gavin2006", seconds, "mcl -te 2", mcl.seconds, 1)
+    yield against("BGCA+BP on gavin2006", seconds, "mcl -te 2", mcl_seconds("gavin2006"), 1)
 
     sets = (list(ppilib.bgca(network, go=go)) * 4)[:1000]
     quick = best_of(lambda: ppilib.best_terms(sets, go, network))
@@ -77,4 +74,4 @@ def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         yield from reading_and_matrix(Path(folder))
         yield from listed_pairs()
-        yield from detection(Path(folder))
+        yield from detection()

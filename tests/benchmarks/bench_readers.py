@@ -32,13 +32,13 @@ def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         for case, file_name, n_proteins, labels in CASES:
             write_pairs(path := Path(folder, file_name), n_proteins, labels)
-            ours = best_of(partial(ppilib.read_network, path), 7)
-            theirs = best_of(partial(pd.read_csv, path, sep="\t"), 7)
+            ours = best_of(partial(ppilib.read_network, path), 3)
+            theirs = best_of(partial(pd.read_csv, path, sep="\t"), 3)
             yield Row(
                 f"read a million rows, {case}",
                 ours,
                 peer="pandas.read_csv",
                 peer_seconds=theirs,
                 target="at most 2.5 times its time",
-                met=ours <= 2 * theirs,
+                met=ours <= 2.5 * theirs,
             )

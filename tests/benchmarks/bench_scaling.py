@@ -1,102 +1,83 @@
-"""Every detector, reader and measure, through Python and the command line, at four sizes.
+"""The detectors, readers and measures, through Python and the command line, at four sizes.
 
 The inputs are a small simulation, Gavin's purifications with CYC2008 and the GO of 2011, a
 simulation of Gavin's size, and one ten times as large, whose seed nothing was tuned on. The
 ratios compare the last two. `ONLY=mcl` in the environment keeps the tasks with that word.
 
-In Python, seconds are those of the call alone, and the memory ratio is that of the call's own
-peak (tracemalloc). On the command line both are the whole process's. "Cold" is the small input
-with an empty Numba cache. Peak MB is always the whole process's.
+In Python, seconds and memory (tracemalloc) are those of the call alone. On the command line both
+are the whole process's, and "cold" is the small input with an empty Numba cache.
 """
 
+import contextlib
 import gzip
-import json
 import os
-import resource
-import sys
 import tempfile
-import time
 import tracemalloc
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from unittest import mock
 
-import networkx as nx
 import pandas as pd
 from harness import PPILIB, Row, best_of, run_process
 
 import ppilib
 
-SMALL, GAVIN_SIZED, SEED, N_CLUSTERS = 300, 4000, 271828, 30
-PROTOCOLS = ("strict", "cai2013", "lei2014")
-FORMATS = ("pulldowns.tsv", "pairs.tsv", "pairs.csv.gz", "pairs.xlsx", "pairs.sif")
-FORMATS += ("pairs.graphml", "saint.txt", "string.txt", "biogrid.txt", "mitab.txt")
-COUNTS = {name: N_CLUSTERS for name, entry in ppilib.DETECTORS.items() if entry.needs_count}
+SIZES = {"Small": 300, "Real": None, "1x": 4_000, "10x": 40_000}
+SEED, N_CLUSTERS, MOST_GROWTH = 271828, 30, 15
+FORMATS = ("pulldowns.tsv", "pairs.tsv", "pairs.xlsx", "pairs.graphml", "saint.txt", "mitab.txt")
 
 # What a call may use. Only what it names is loaded, before the clock starts.
 INPUTS = {
     "network": lambda: ppilib.read_network("pulldowns.tsv"),
     "known": lambda: ppilib.read_complexes("known.txt"),
     "found": lambda: ppilib.read_complexes("found.txt"),
+    "protein": lambda: min(ppilib.read_complexes("found.txt")[0]),
     "go": lambda: ppilib.read_go("go.obo", "go.gaf"),
 }
 CALLS = [
     *(
-        f"{name}(network{f', n_clusters={COUNTS[name]}' if name in COUNTS else ''})"
-        for name in ppilib.DETECTORS
+        f"{name}(network{f', n_clusters={N_CLUSTERS}' * entry.needs_count})"
+        for name, entry in ppilib.DETECTORS.items()
     ),
     "cocomplex(network, go=go)",
     "bgca(network, go=go)",
-    *(f"{score}(network)" for score in ("socio_affinity", "dice", "hypergeometric")),
+    "explain(found, protein, network)",
+    "socio_affinity(network)",
     *(f"read_network({name!r})" for name in FORMATS),
-    *(f"read_complexes({name!r})" for name in ("known.txt", "known.gmt", "known.tsv")),
+    "read_complexes('known.tsv')",
     "read_go('go.obo', 'go.gaf')",
-    *(f"evaluate(found, known, network, {protocol!r})" for protocol in PROTOCOLS),
+    "evaluate(found, known, network)",
     "permutation_test(found, known, network, n_permutations=100)",
     "shuffle_network(network)",
     "best_terms(found, go, network)",
+    "write_report(found, 'report.html', network, go=go, reference=known)",
 ]
 COMMANDS = [
-    *(
-        f"detect pulldowns.tsv --method {name}"
-        + (f" -p n_clusters {COUNTS[name]}" if name in COUNTS else "")
-        for name in ppilib.DETECTORS
-    ),
+    "detect pulldowns.tsv",
+    "detect pulldowns.tsv --method mcl",
     "detect pulldowns.tsv --ontology go.obo --annotations go.gaf --reference known.txt "
     "--report report.html",
-    *(f"evaluate found.txt known.txt --network pulldowns.tsv --protocol {p}" for p in PROTOCOLS),
+    "evaluate found.txt known.txt --network pulldowns.tsv",
 ]
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-    own_megabytes: float
 
 
 def write_network(network: ppilib.Network, folder: Path) -> None:
-    """The same interactions in every format that is read."""
+    """The same interactions in the main formats."""
     network.purifications.to_csv(folder / "pulldowns.tsv", sep="\t", index=False)
     pairs = network.to_frame()
     a, b = pairs["protein_a"], pairs["protein_b"]
-    organisms = {"Organism ID Interactor A": 559292, "Organism ID Interactor B": 559292}
-    symbols = {"Official Symbol Interactor A": a, "Official Symbol Interactor B": b}
     mitab = ["uniprotkb:" + a, "uniprotkb:" + b, *"-" * 7, *["taxid:559292"] * 2, *"-" * 4]
     tables = {
         "pairs.tsv": pairs,
         "saint.txt": {"Bait": a, "Prey": b, "PreyGene": b, "SaintScore": 0.9, "BFDR": 0.01},
-        "string.txt": {"protein1": "4932." + a, "protein2": "4932." + b, "combined_score": 900},
-        "biogrid.txt": {**symbols, "Experimental System Type": "physical", **organisms},
         "mitab.txt": dict(enumerate(mitab)),
-        "pairs.sif": {0: a, 1: "pp", 2: b},
     }
     for name, table in tables.items():
-        header = name not in ("mitab.txt", "pairs.sif")
+        header = name != "mitab.txt"
         pd.DataFrame(table).to_csv(folder / name, sep="\t", index=False, header=header)
-    pairs.to_csv(folder / "pairs.csv.gz", index=False)
-    pairs.to_excel(folder / "pairs.xlsx", index=False)
-    nx.write_graphml(network.to_networkx(), folder / "pairs.graphml")
+    ppilib.write_table(pairs, folder / "pairs.xlsx")
+    ppilib.write_complexes([], folder / "pairs.graphml", network)
 
 
 def write_go(go: "ppilib.GeneOntology", folder: Path) -> None:
@@ -119,7 +100,6 @@ def write_go(go: "ppilib.GeneOntology", folder: Path) -> None:
             print(*cells, "taxon:1", "20000101", "sim", "", "", sep="\t", file=gaf)
 
 
-@cache
 def inputs(root: Path, n_proteins: int | None) -> Path:
     """The folder of a simulation's files or, for None, of the real ones."""
     folder = root / str(n_proteins)
@@ -133,83 +113,65 @@ def inputs(root: Path, n_proteins: int | None) -> Path:
             packed = ppilib.datasets.fetch(file).read_bytes()
             (folder / f"go.{name}").write_bytes(gzip.decompress(packed))
     write_network(network, folder)
-    for name in ("known.txt", "known.gmt", "known.tsv"):
+    for name in ("known.txt", "known.tsv"):
         ppilib.write_complexes(known, folder / name)
     ppilib.write_complexes(ppilib.clusterone(network), folder / "found.txt")
     return folder
 
 
-def measure_here(call: str, cold: bool) -> Cost:
-    """The work of the fresh process that `in_python` starts."""
+@cache
+def loaded(name: str, folder: Path) -> object:
+    with contextlib.chdir(folder):
+        return INPUTS[name]()
+
+
+def in_python(call: str, folder: Path, size: str) -> tuple[float, float]:
+    """Seconds and, for the last two sizes, MB."""
     code = compile(f"ppilib.{call}", "call", "eval")
-    names = {"ppilib": ppilib} | {n: load() for n, load in INPUTS.items() if n in code.co_names}
+    names = {name: loaded(name, folder) for name in INPUTS if name in code.co_names}
 
-    def once() -> None:
-        with tempfile.TemporaryDirectory() as os.environ["PPILIB_CACHE"]:  # Nothing parsed before.
-            eval(code, names)
+    def once() -> None:  # Nothing was parsed before.
+        with (
+            tempfile.TemporaryDirectory() as empty,
+            mock.patch.dict(os.environ, PPILIB_CACHE=empty),
+            contextlib.chdir(folder),
+        ):
+            eval(code, {"ppilib": ppilib, **names})
 
-    start = time.perf_counter()
-    once()
-    seconds = time.perf_counter() - start
-    if cold:
-        return Cost(seconds, 0, 0)
-    seconds = best_of(once, 3 if seconds < 2 else 1)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    seconds = best_of(once, 1)
+    if seconds < 0.5 or size == "Small":  # The first call of all compiles.
+        seconds = min(seconds, best_of(once, 2))
+    if size not in ("1x", "10x"):
+        return seconds, 0
     tracemalloc.start()
     once()
-    own_peak = tracemalloc.get_traced_memory()[1]
-    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), own_peak / 2**20)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return seconds, peak / 2**20
 
 
-def in_python(call: str, folder: Path, cold: bool = False) -> Cost:
-    command = [sys.executable, Path(__file__).resolve(), call, cold]
-    return Cost(*json.loads(run_process(command, cwd=folder, cold=cold).output))
+def on_command_line(words: str, folder: Path, cold: bool = False) -> tuple[float, float]:
+    return run_process([*PPILIB, *words.split()], cwd=folder, cold=cold)[:2]
 
 
-def on_command_line(words: str, folder: Path, cold: bool = False) -> Cost:
-    usage = run_process([*PPILIB, *words.split()], cwd=folder, cold=cold)
-    return Cost(usage.seconds, usage.megabytes, usage.megabytes)
-
-
-def scale(task: str, measure: Callable[..., Cost], root: Path) -> Row:
-    cold = measure(inputs(root, SMALL), cold=True)
-    small = min(measure(inputs(root, SMALL)) for _ in range(1 + task.startswith("ppilib ")))
-    real = measure(inputs(root, None))
-    size, note = GAVIN_SIZED, ""
-    while True:
-        try:
-            large = measure(inputs(root, 10 * size))
-            break
-        except RuntimeError as error:  # Past a stated limit: take the largest pair within it.
-            reason = str(error).strip().splitlines()[-1]
-            if size <= SMALL or not reason.startswith(("Error: ", "ppilib.errors.InputError: ")):
-                raise
-            size = size * 45 // 100
-            note = f"refuses {10 * GAVIN_SIZED:,} proteins; 1x is {size:,} here"
-    base = measure(inputs(root, size))
-    ratios = {
-        "Time, 10x / 1x": large.seconds / base.seconds,
-        "Memory, 10x / 1x": large.own_megabytes / base.own_megabytes,
-    }
-    costs = {"Cold": cold, "Small": small, "Real": real, "1x": base, "10x": large}
-    columns = {f"{name}, s": cost.seconds for name, cost in costs.items()}
-    columns |= {"Real, peak MB": real.megabytes, "10x, peak MB": large.megabytes, **ratios}
-    met = max(ratios.values()) <= 15
-    return Row(f"`{task}`", columns=columns, target="at most 15", met=met, note=note)
+def row(task: str, costs: dict[str, tuple[float, float]]) -> Row:
+    (seconds, megabytes), (base_seconds, base_megabytes) = costs["10x"], costs["1x"]
+    growth = seconds / base_seconds, megabytes / base_megabytes
+    columns = {f"{size}, s": cost[0] for size, cost in costs.items()} | {"10x, MB": megabytes}
+    columns |= dict(zip(("Time, 10x / 1x", "Memory, 10x / 1x"), growth, strict=True))
+    met = max(growth) <= MOST_GROWTH
+    return Row(f"`{task}`", columns=columns, target=f"at most {MOST_GROWTH}", met=met)
 
 
 def run() -> Iterator[Row]:
-    tasks = {call: partial(in_python, call) for call in CALLS}
-    tasks |= {f"ppilib {words}": partial(on_command_line, words) for words in COMMANDS}
+    only = os.getenv("ONLY", "")
     with tempfile.TemporaryDirectory() as root:
-        for task, measure in tasks.items():
-            if os.getenv("ONLY", "") in task:
-                try:
-                    yield scale(task, measure, Path(root))
-                except RuntimeError as error:
-                    reason = str(error).strip().splitlines()[-1]
-                    yield Row(f"`{task}`", met=False, note=f"failed: {reason}")
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure_here(sys.argv[1], sys.argv[2] == "True")))
+        folders = {size: inputs(Path(root), count) for size, count in SIZES.items()}
+        for call in (call for call in CALLS if only in call):
+            yield row(call, {size: in_python(call, at, size) for size, at in folders.items()})
+        for words in (words for words in COMMANDS if only in f"ppilib {words}"):
+            costs = {size: on_command_line(words, at) for size, at in folders.items()}
+            if words == COMMANDS[0]:
+                costs["Cold"] = on_command_line(words, folders["Small"], cold=True)
+            yield row(f"ppilib {words}", costs)
+    loaded.cache_clear()

@@ -1,11 +1,9 @@
 """Scoring raw pull-downs: the originals' times, and a table of 10,000 proteins by 3,000 samples."""
 
-import os
-import shutil
 from collections.abc import Iterator
 from functools import partial
 
-from harness import Row, best_of, run_process
+from harness import Row, best_of, mcl_seconds, run_process
 
 import ppilib
 
@@ -27,9 +25,7 @@ print(len(score(measured)), time.perf_counter() - start)
 
 
 def run() -> Iterator[Row]:
-    yeast = ppilib.datasets.fetch("biogrid_yeast.txt")
-    mcl = [shutil.which("mcl"), yeast, "--abc", "-I", 2, "-te", 2, "-o", os.devnull]
-    yardstick = run_process(mcl).seconds
+    yardstick = mcl_seconds()
     hippo = ppilib.datasets.fetch("hippo_saint.txt")
     reading = best_of(partial(ppilib.read_measurements, hippo))
     measured = ppilib.read_measurements(hippo)

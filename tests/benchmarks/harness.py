@@ -1,4 +1,4 @@
-"""What every benchmark shares: a result row, two timers, and the Markdown table."""
+"""What every benchmark shares: a result row, two timers, the yardstick, and the Markdown table."""
 
 import json
 import os
@@ -7,8 +7,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from ppilib import Network, datasets
 
 PPILIB = [sys.executable, "-m", "ppilib"]
 
@@ -87,6 +90,20 @@ def run_process(
                 raise RuntimeError(f"{arguments} failed:\n{done.stderr[-2000:]}")
             runs.append(Usage(*json.loads(report.read_text()), done.stdout))
     return min(runs)
+
+
+def mcl_seconds(network: str | Network = "biogrid_yeast") -> float:
+    """The time of Debian's `mcl` on a network or a data set; by default, the yardstick."""
+    return _mcl_seconds(network)
+
+
+@cache
+def _mcl_seconds(network: str | Network) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        pairs = datasets.load(network) if isinstance(network, str) else network
+        pairs.to_frame().to_csv(Path(folder, "pairs"), sep="\t", header=False, index=False)
+        command = ["mcl", "pairs", "--abc", "-I", 2, "-te", 2, "-o", "out"]
+        return run_process(command, cwd=folder, repeats=2 if pairs.n_pairs < 30_000 else 1).seconds
 
 
 def figure(value: float | None) -> str:

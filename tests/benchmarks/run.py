@@ -4,6 +4,7 @@ import importlib
 import os
 import platform
 import sys
+import time
 import traceback
 from importlib.metadata import version
 from pathlib import Path
@@ -15,7 +16,7 @@ AREAS = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).paren
 
 def report(area: str) -> bool:
     """Print the table of one area, as far as it gets, and say whether it ran to its end."""
-    rows, finished = [], True
+    rows, finished, start = [], True, time.perf_counter()
     try:
         for row in importlib.import_module(f"bench_{area}").run():
             print(f"{area}: {row.task}", file=sys.stderr, flush=True)
@@ -24,7 +25,7 @@ def report(area: str) -> bool:
         traceback.print_exc()
         finished = False
     print(f"\n## {area}{'' if finished else ' (stopped by an error)'}\n\n{markdown(rows)}")
-    sys.stdout.flush()
+    print(f"\nThis took {time.perf_counter() - start:.0f} seconds.", flush=True)
     return finished
 
 
