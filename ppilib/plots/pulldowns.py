@@ -15,7 +15,7 @@ from ppilib.network import Network
 from ppilib.ontology.gene_ontology import name_list
 from ppilib.ontology.resolver import Resolver
 from ppilib.plots.sightings import sightings
-from ppilib.plots.style import PALETTE
+from ppilib.plots.style import GREY, PALETTE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +33,7 @@ MAX_ROWS, MAX_COLUMNS = 300, 100  # A figure of this size is a poster already.
 CELL, LARGEST_DOT, SMALLEST_DOT = 15, 12, 3  # in points
 NAME_LOOK: dict[str, Any] = {"fontsize": 8, "parse_math": False}
 # Where a point's name may stand, in points from it, the nearest first.
-NAME_PLACES = [(dx, dy) for dy in (0, 9, -9, 19, -19, -29, -39) for dx in (4, -4)]
+NAME_PLACES = [(dx, dy) for dy in (0, 9, -9, 19, -19, 29, -29, -39) for dx in (4, -4)]
 
 
 def volcano_plot(
@@ -95,9 +95,10 @@ def volcano_plot(
     ax.axvline(0, color=BACKGROUND, lw=0.8, zorder=0)
     ax.set(xlabel="log2 fold change", ylabel=height_title)
     ax.set_title(str(title), parse_math=False)
-    ax.margins(0.1)
+    ax.margins(0.12)
     best = points[points["hit"] & ~points["marked"]].sort_values(["y", "x"], ascending=False)
-    _name_points(ax, pd.concat([points[points["marked"]], best.head(max_names)]))
+    named = pd.concat([points[points["marked"]], best.head(max_names)])
+    _name_points(ax, named, points[points["hit"] | points["marked"]])
     return ax
 
 
@@ -200,20 +201,19 @@ def _heights(table: pd.DataFrame) -> tuple[pd.Series, str]:
     return -np.log10(fdr.clip(lower=floor)), f"−log10 FDR{remark}"
 
 
-def _name_points(ax: Axes, points: pd.DataFrame) -> None:
+def _name_points(ax: Axes, points: pd.DataFrame, obstacles: pd.DataFrame) -> None:
     """Each name takes the first free place. Only a marked point is named even without one."""
-    from matplotlib.transforms import Bbox
-
     ax.figure.canvas.draw()  # Settles the layout, which the names' boxes depend on.
-    centres = ax.transData.transform(points[["x", "y"]].to_numpy(float))
-    taken: list[Bbox] = [Bbox([centre, centre]).padded(2) for centre in centres]
+    centres = ax.transData.transform(obstacles[["x", "y"]].to_numpy(float))
+    taken: list[Bbox] = []
     for point in points.itertuples():
         spot: dict[str, Any] = {"xy": (point.x, point.y), "textcoords": "offset points"}
         name = ax.annotate(str(point.prey), xytext=(0, 0), va="center", **spot, **NAME_LOOK)
         for dx, dy in NAME_PLACES:
             name.set(position=(dx, dy), ha="left" if dx > 0 else "right")
-            box = name.get_window_extent()
-            if ax.bbox.x0 < box.x0 and box.x1 < ax.bbox.x1 and not box.count_overlaps(taken):
+            box = name.get_window_extent().padded(2, 0)
+            is_inside = ax.bbox.count_contains(box.get_points()) == 2
+            if is_inside and not box.count_overlaps(taken) and not box.count_contains(centres):
                 break
         else:
             if not point.marked:
@@ -221,7 +221,7 @@ def _name_points(ax: Axes, points: pd.DataFrame) -> None:
                 continue
         taken.append(box)
         if dy:
-            line = {"arrowstyle": "-", "lw": 0.5, "color": BACKGROUND, "shrinkA": 0}
+            line = {"arrowstyle": "-", "lw": 0.5, "color": GREY, "shrinkA": 0}
             ax.annotate("", xytext=(dx, dy), arrowprops=line, **spot)
 
 

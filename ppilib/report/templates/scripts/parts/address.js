@@ -34,7 +34,8 @@ function followAddress() {
 }
 
 function start() {
-  byId("plain")?.remove();
+  byId("plain").remove();
+  document.documentElement.className = "";
   byId("tabs").hidden = false;
   addEventListener("hashchange", followAddress);
   addEventListener("click", (event) => {

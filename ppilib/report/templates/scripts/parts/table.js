@@ -1,6 +1,8 @@
 // Tables that sort. A column is { title, value, cell, kind, largestFirst }: `value` gives what an
 // item sorts by, `cell` what it shows, and `kind` is the class of its cells.
 
+const FIRST_ROWS = 20;
+
 const alphabetical = new Intl.Collator("en", { numeric: true }).compare;
 const isMissing = (value) => value === null || value === undefined || Number.isNaN(value);
 
@@ -41,22 +43,30 @@ function tableRow(columns, item) {
   return element("tr", {}, cells);
 }
 
-// A table whose first column stays in view while the rest scrolls sideways.
-function sortableTable(columns, items) {
+// A table whose first column stays in view while the rest scrolls sideways. On screen, a long one
+// shows its first rows until the reader asks for all.
+function sortableTable(columns, items, limit = FIRST_ROWS) {
   const present = columns.filter(Boolean),
     body = element("tbody");
   const rows = new Map(items.map((item) => [item, tableRow(present, item)]));
   const arrange = (order) => {
     fill(
       body,
-      order.map((item) => rows.get(item)),
+      order.map((item, i) =>
+        Object.assign(rows.get(item), { className: i < limit ? "" : "on-paper" }),
+      ),
     );
     frame.scrollTop = 0;
   };
   const table = element("table", {}, sortingHead(present, items, arrange), body);
   const frame = element("div", { className: "sheet" }, table);
+  const showAll = ({ target }) => {
+    limit = Infinity;
+    for (const row of body.rows) row.className = "";
+    target.remove();
+  };
   arrange(items);
-  return frame;
+  return [frame, items.length > limit && action(`Show all ${grouped(items.length)}`, showAll)];
 }
 
 function numberColumn(title, value, { format = inFull, largestFirst = true } = {}) {

@@ -7,7 +7,8 @@ const VOLCANO = {
   top: 30,
   bottom: 48,
   radius: 3.5,
-  maxNames: 30,
+  maxNames: 20,
+  maxTicks: 8,
 };
 const BACKGROUND_POINT = "#b4bec9";
 
@@ -15,12 +16,13 @@ const pointKey = (colour, meaning) => [() => shape("circle", { r: 9, fill: colou
 
 // Maps the values, with zero and a margin, to the pixels from `start` to `end`.
 function axisFor(values, start, end) {
+  const { maxTicks } = VOLCANO;
   const low = values.reduce((a, b) => Math.min(a, b), 0),
     high = values.reduce((a, b) => Math.max(a, b), 0);
   const span = high - low || 1,
     margin = 0.04 * span;
-  const power = 10 ** Math.floor(Math.log10(span / 6));
-  const step = power * [1, 2, 5, 10].find((factor) => span / (factor * power) <= 6);
+  const power = 10 ** Math.floor(Math.log10(span / maxTicks));
+  const step = power * [1, 2, 5, 10].find((factor) => span / (factor * power) <= maxTicks);
   const ticks = [];
   for (let i = Math.ceil(low / step); i * step <= low + span + margin; i++)
     ticks.push(+(i * step).toPrecision(3));
@@ -57,7 +59,7 @@ function pointNames(points, width) {
       y2: py + dy - 6 * Math.sign(dy),
     };
     return [
-      dy !== 0 && shape("line", { ...leader, stroke: BACKGROUND_POINT, "stroke-width": 0.7 }),
+      dy !== 0 && shape("line", { ...leader, stroke: SOFT, "stroke-width": 0.6 }),
       label(px + dx, py + dy + 4, name, { "font-size": 11 }),
     ];
   });

@@ -35,20 +35,15 @@ function hitTable(pulldown, isMarked) {
       cell: ({ prey }) => complexNumbers(prey.complexes),
     },
   ];
-  const show = (rows) =>
-    fill(
-      holder,
-      rows.length ? sortableTable(columns, rows) : element("p", {}, "No protein passed the cut."),
-      rows.length < sightings.length &&
-        element(
-          "p",
-          {},
-          action(`Also show the ${counted(sightings.length - hits.length, "cut protein")}`, () =>
-            show(sightings),
-          ),
-        ),
-    );
-  return show(hits);
+  const showCut = () => fill(holder, sortableTable(columns, sightings, Infinity));
+  return fill(
+    holder,
+    hits.length ? sortableTable(columns, hits) : element("p", {}, "No protein passed the cut."),
+    hits.length < sightings.length && [
+      " ",
+      action(`Also show the ${counted(sightings.length - hits.length, "cut protein")}`, showCut),
+    ],
+  );
 }
 
 function describePulldown(pulldown, isMarked) {

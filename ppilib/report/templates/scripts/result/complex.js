@@ -42,10 +42,11 @@ function describeComplex(complex, isMarked) {
     ),
     memberTable(complex, isMarked),
     byId("dots") &&
+      baitsOf(complex).first.length > 0 &&
       element(
         "p",
         { className: "on-screen" },
-        link("dots", baitList(complex), "See all that these baits brought down"),
+        link("dots", namesOfBaits(baitsOf(complex).first), "See all that these baits brought down"),
       ),
   ];
 }

@@ -75,6 +75,7 @@ const pulldowns = data.pulldowns.each.map(([name, position, hits, kept, omitted]
   );
   return pulldown;
 });
+pulldowns.sort((a, b) => alphabetical(a.title, b.title));
 
 const catchersOf = (protein) =>
   protein.sightings.filter(({ isHit }) => isHit).map(({ pulldown }) => pulldown);

@@ -3,7 +3,7 @@
 // A screen with more baits than this starts with those of its first complex.
 const MAX_BAITS_UNASKED = 40;
 // More cells than this take a browser over a second, so the rest wait for a click.
-const MAX_CELLS_UNASKED = 8000;
+const MAX_CELLS_UNASKED = 20_000;
 
 // The hits and baits of the pull-downs, under each complex of which they hold two or more.
 function groupsFor(columns) {
@@ -16,17 +16,18 @@ function groupsFor(columns) {
   const isBait = new Set(columns.map(({ bait }) => bait));
   const baitsIn = ([complex]) => complex.members.filter((protein) => isBait.has(protein)).length;
   const groups = sorted(held, baitsIn, "descending").map(([complex, { length }]) => ({
-    heading: [
+    heading: () => [
       complexLink(complex),
       length < complex.members.length && ` (${length} of ${complex.members.length})`,
     ],
     members: complex.members.filter((protein) => preys.has(protein)),
   }));
-  const grouped = new Set(groups.flatMap(({ members }) => members));
-  const rest = [...preys].filter((protein) => !grouped.has(protein));
-  return [...groups, { heading: groups.length > 0 && "Other proteins", members: rest }].filter(
-    ({ members }) => members.length,
-  );
+  const isGrouped = new Set(groups.flatMap(({ members }) => members));
+  const rest = [...preys].filter((protein) => !isGrouped.has(protein));
+  return [
+    ...groups,
+    { heading: groups.length > 0 && (() => "Other proteins"), members: rest },
+  ].filter(({ members }) => members.length);
 }
 
 // Each bait stands with the complex of which it brought down the largest share.
@@ -94,10 +95,7 @@ function pulldownsIn(text) {
   };
 }
 
-const baitList = (complex) =>
-  baitsOf(complex)
-    .first.map(({ id }) => id)
-    .join(", ");
+const namesOfBaits = (columns) => columns.map(({ id }) => id).join(", ");
 
 function usualBaits() {
   if (pulldowns.length <= MAX_BAITS_UNASKED) return pulldowns;
@@ -106,8 +104,9 @@ function usualBaits() {
 }
 
 pages.set("dots", (text) => {
-  byId("dot-baits").value = text;
   const { columns, unknown } = text ? pulldownsIn(text) : { columns: usualBaits(), unknown: [] };
+  byId("dot-baits").value =
+    text || (columns.length < pulldowns.length ? namesOfBaits(columns) : "");
   fill(
     byId("dot-plot"),
     unknown.length > 0 &&

@@ -2,7 +2,7 @@
 // the abundance relative to the prey's largest with any bait, and its ring the FDR.
 
 // As many baits as fit beside the names on A4 paper.
-const BAITS_PER_SHEET = 24;
+const BAITS_PER_SHEET = 28;
 const DOT_RADIUS = 16,
   SMALLEST_DOT = 4;
 const { rings: RINGS, fills: FILLS, range: ABUNDANCE_RANGE } = data.dots;
@@ -70,7 +70,8 @@ function dotCells(protein, columns) {
   });
 }
 
-// A group is { heading, members }. `facts` are columns that stand between the names and the dots.
+// A group has `members`, and may have a function that makes its `heading`. `facts` are the columns
+// before the dots, of which the first holds the names.
 function dotSheet(groups, columns, facts, isMarked) {
   const upright = (content) =>
     element("th", { className: "upright" }, element("span", {}, content));
@@ -96,7 +97,7 @@ function dotSheet(groups, columns, facts, isMarked) {
         element(
           "tr",
           { className: "group" },
-          element("th", { colSpan: head.children.length }, element("span", {}, heading)),
+          element("th", { colSpan: head.children.length }, element("span", {}, heading())),
         ),
       members.map(row),
     );

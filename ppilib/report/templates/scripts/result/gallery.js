@@ -21,12 +21,15 @@ function addGallery(list) {
   const whenSeen = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) if (isIntersecting) draw(target);
   });
+  const keys = legend(keysOf(complexes.flatMap(nodesOf)));
   byId("view").onclick = () => {
     list.part("items").classList.toggle("gallery");
     byId("view").textContent = isOn() ? "Show table" : "Show pictures";
+    if (isOn()) list.part("scroll").before(keys);
+    else keys.remove();
     whenSeen.disconnect();
     if (isOn()) for (const row of complexIn.keys()) whenSeen.observe(row);
-    list.stop?.scrollIntoView({ block: "nearest" });
+    if (list.current) list.revealRow();
   };
   addEventListener("beforeprint", () => {
     if (isOn() && !byId(list.page).hidden) [...list.body.rows].forEach(draw);
