@@ -150,7 +150,8 @@ def dot_plot(
         columns = columns.sort_values("bait", key=lambda of: of.map(first_row), kind="stable")
     columns = columns.assign(x=range(len(columns)))
     if "abundance" in table:
-        largest = everything.groupby("prey")["abundance"].max()
+        as_prey = everything[everything["prey"] != everything["bait"]]
+        largest = as_prey.groupby("prey")["abundance"].max()
         table = table.assign(share=table["abundance"] / table["prey"].map(largest))
     dots = table[table["prey"] != table["bait"]].merge(rows).merge(columns)
 

@@ -26,11 +26,10 @@ def pulldown_entries(seen: pd.DataFrame, names: pd.Index) -> dict[str, Any]:
     number, labels = pd.factorize(seen["pulldown"])
     bait, prey = (names.get_indexer(seen[role]) for role in ("bait", "prey"))
     baits = bait[np.unique(number, return_index=True)[1]]
-    is_hit, is_cut = (
-        rows & (prey != bait) for rows in (seen["hit"].to_numpy(), ~seen["hit"].to_numpy())
-    )
-    is_kept = is_hit | _worth_keeping(is_cut, number, np.isin(prey, [*baits, *prey[is_hit]]))
-    counts = (
+    is_hit = seen["hit"].to_numpy() & (prey != bait)
+    is_cut = ~seen["hit"].to_numpy() & (prey != bait)
+    is_kept = is_hit | _worth_keeping(is_cut, number, np.isin(prey, np.r_[baits, prey[is_hit]]))
+    hits, kept_rows, omitted = (
         np.bincount(number[rows], minlength=len(labels)).tolist()
         for rows in (is_hit, is_kept, is_cut & ~is_kept)
     )
@@ -42,7 +41,7 @@ def pulldown_entries(seen: pd.DataFrame, names: pd.Index) -> dict[str, Any]:
     kept = seen[is_kept]
     return {
         "pulldowns": {
-            "each": list(zip(own, baits.tolist(), *counts, strict=True)),
+            "each": list(zip(own, baits.tolist(), hits, kept_rows, omitted, strict=True)),
             "preys": prey[is_kept].tolist(),
             "quantities": {name: as_text(kept[name]) for name in QUANTITIES if name in kept},
         },

@@ -55,7 +55,7 @@ listPage("complex", () => {
   ];
   const list = new List({
     page: "complex",
-    noun: "row",
+    noun: baits.length ? "verdict" : "complex",
     items: complexes,
     columns,
     describe: describeChange,

@@ -1,7 +1,8 @@
 // Reading typed or pasted text as names of proteins. Only a whole name finds a protein, in any
 // letter case, so RPL1 does not bring up RPL10.
 
-const SEPARATORS = /[\s,;]+/;
+// Quotes count too, for a list that is pasted from a script.
+const SEPARATORS = /[\s,;"']+/;
 const wordsOf = (text) => text.split(SEPARATORS).filter(Boolean);
 const keyOf = (text) => wordsOf(text).join(" ").toLowerCase();
 

@@ -29,7 +29,9 @@ function hitTable(pulldown, isMarked) {
     { title: "Protein", value: ({ prey }) => prey.shown, cell: name },
     ...quantityColumns(),
     pulldowns.length > 1 &&
-      numberColumn("Hit of baits", ({ prey }) => catchersOf(prey).length, { largestFirst: false }),
+      numberColumn(`Hit of ${PULLDOWN}s`, ({ prey }) => catchersOf(prey).length, {
+        largestFirst: false,
+      }),
     complexes.length > 0 && {
       title: "In complex",
       cell: ({ prey }) => complexNumbers(prey.complexes),
@@ -90,7 +92,7 @@ listPage("bait", () => {
   let asked = new Map();
   const list = new List({
     page: "bait",
-    noun: "bait",
+    noun: PULLDOWN,
     items: pulldowns,
     columns: [
       nameColumn("Bait", ({ title }) => title),

@@ -77,5 +77,9 @@ const pulldowns = data.pulldowns.each.map(([name, position, hits, kept, omitted]
 });
 pulldowns.sort((a, b) => alphabetical(a.title, b.title));
 
+// A bait with several conditions or constructs has several pull-downs.
+const PULLDOWN =
+  new Set(pulldowns.map(({ bait }) => bait)).size < pulldowns.length ? "pull-down" : "bait";
+
 const catchersOf = (protein) =>
   protein.sightings.filter(({ isHit }) => isHit).map(({ pulldown }) => pulldown);

@@ -30,7 +30,7 @@ function groupsFor(columns) {
   ].filter(({ members }) => members.length);
 }
 
-// Each bait stands with the complex of which it brought down the largest share.
+// Each bait stands with that of its own complexes of which it brought down the largest share.
 function inOrderOf(groups, columns) {
   const place = ({ bait, hits }) => {
     const caught = new Set([bait, ...hits.map(({ prey }) => prey)]);
@@ -51,28 +51,22 @@ function firstRows(groups, count) {
 }
 
 function dotPlot(columns) {
-  const groups = groupsFor(columns),
-    ordered = inOrderOf(groups, columns),
-    holder = element("div");
+  const groups = groupsFor(columns);
   const total = groups.reduce((sum, { members }) => sum + members.length, 0);
-  const show = (count) =>
-    fill(
-      holder,
-      element(
-        "p",
-        { className: "facts" },
-        `${columns.length < pulldowns.length ? `${grouped(columns.length)} of ` : ""}${counted(pulldowns.length, "bait")}. `,
-        count < total && [
-          `Shown are the first ${grouped(count)} of ${counted(total, "row")}. `,
-          action("Show all", () => show(total)),
-        ],
-        columns.some(({ omitted }) => omitted) &&
-          " Some dots of cut preys may be missing, to keep this file small.",
-      ),
-      dotTable(firstRows(groups, count), ordered, [
-        { title: "Prey", cell: (protein) => proteinCell(protein) },
-      ]),
-    );
+  const holder = element("div");
+  const show = (count) => {
+    const facts = [
+      columns.length < pulldowns.length && `${grouped(columns.length)} of `,
+      `${counted(pulldowns.length, PULLDOWN)}. `,
+      columns.some(({ omitted }) => omitted) &&
+        "Some cut preys lack their dots, to keep this file small. ",
+      count < total && `Shown are the first ${grouped(count)} of ${counted(total, "row")}. `,
+      count < total && action("Show all", () => show(total)),
+    ];
+    const names = { title: "Prey", cell: (protein) => proteinCell(protein) };
+    const table = dotTable(firstRows(groups, count), inOrderOf(groups, columns), [names]);
+    return fill(holder, element("p", { className: "facts" }, facts), table);
+  };
   return show(Math.ceil(MAX_CELLS_UNASKED / columns.length));
 }
 

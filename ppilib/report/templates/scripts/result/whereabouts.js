@@ -33,7 +33,7 @@ function whyCut({ whyCut, sightings }) {
   return [
     whyCut ?? "It passed the cut with no bait.",
     best && [
-      " Its best result is with ",
+      " Its best result here is with ",
       pulldownLink(best.pulldown),
       `: ${quantitiesInWords(best)}.`,
     ],
@@ -66,7 +66,7 @@ function whereabouts(protein, text) {
     reason,
     own.length > 0 && [" As a bait: ", firstFew(own.map(pulldownLink), 6), "."],
     catchers.length > 0 && [
-      ` A hit of ${counted(catchers.length, "bait")}: `,
+      ` A hit of ${counted(catchers.length, PULLDOWN)}: `,
       firstFew(catchers.map(pulldownLink), 8),
       ".",
     ],
