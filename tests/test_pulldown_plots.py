@@ -7,7 +7,7 @@ import pytest
 from matplotlib.colors import to_hex
 from report_examples import NETWORK, REMODELLERS, SCORES
 
-from ppilib import InputError, Network
+from ppilib import InputError, Network, read_network
 from ppilib.plots import dot_plot, volcano_plot
 from ppilib.plots.pulldowns import RINGS
 
@@ -117,3 +117,16 @@ def test_dot_plot_of_a_screen_without_quantities_fits_its_figure():
 def test_what_cannot_be_drawn_is_refused(draw, message):
     with pytest.raises(InputError, match=message):
         draw()
+
+
+def test_each_condition_and_construct_is_a_pulldown_of_its_own():
+    scores = pd.concat(
+        SCORES[:4].assign(bait=bait, bait_protein="INO80", condition=condition)
+        for bait in ("INO80", "GFP-INO80")
+        for condition in ("drug", "")
+    )
+    expected = {"INO80", "INO80 (drug)", "GFP-INO80", "GFP-INO80 (drug)"}
+    for source in (scores, read_network(scores)):
+        assert set(names(dot_plot(source).get_xticklabels())) == expected
+    pooled = read_network([SCORES, SCORES[:4]])
+    assert names(dot_plot(pooled).get_xticklabels()) == ["INO80 (1)", "INO80 (2)", "SRCAP"]

@@ -384,6 +384,7 @@ def test_a_bait_with_its_hits_volcano_and_known_complexes(open_report):
     text = text_of(run("rsvg-convert", "-f", "pdf", saved_picture(page).path()))
     for part in ("What INO80 brought down", "YY1", "seen but cut", "FDR of 0 is drawn at 5e-4"):
         assert part in text
+    assert "RUVBL1 100 4 0.03 7 2 1, 2" in text_of(page.pdf())
     page.fill("#bait-search", "vps72")
     assert (texts(page, "#bait .items mark"), page.url[-11:]) == (
         ["brought down VPS72"],
@@ -423,6 +424,7 @@ def test_the_dot_plot(open_report):
     assert full[0] == 2 * half[0]
     assert [half[1], full[1], cut[1]] == [colour for _, colour, _ in baits.RINGS]
     assert cut[2] == "color(srgb 1 1 1)" != full[2]
+    assert "1. INO80 INO80" in text_of(page.pdf())
     page.fill("#dot-baits", "srcap MYC")
     page.press("#dot-baits", "Enter")
     assert texts(page, "#dots .upright") == ["SRCAP"]
@@ -465,7 +467,7 @@ def test_the_experiment(open_report):
     page = open_report(REMODELLERS, SCORED, measurements=measured)
     page.click("header .note a")
     assert "b and mock may have been swapped" in page.inner_text("#experiment")
-    assert table(page, "#recovery") == [["INO80", "1 of 2", "1", "0.6"]]
+    assert table(page, "#recovery") == [["INO80", "1 of 2", "1", "0.56"]]
     assert [row[1:] for row in table(page, "#samples")] == [
         ["2", "", "90", "1"],
         ["1", "", "0", ""],

@@ -70,10 +70,9 @@ def _pulldown_names(observed: pd.DataFrame) -> pd.Series:
         each.to_numpy(), each.duplicated(["bait", "condition"], keep=False), strict=True
     ):
         # The reader joins the file's number, the bait, the run and the condition with colons.
-        rest = " ".join(part for part in label.split(":") if part not in (bait, condition))
-        if bait.upper() in rest.upper():
-            name = rest
-        else:
-            name = f"{bait} ({rest})" if rest and is_one_of_many else bait
+        parts = [part for part in label.split(":") if part not in (bait, condition)]
+        name = next((part for part in parts if bait.upper() in part.upper()), bait)
+        if is_one_of_many and (rest := " ".join(part for part in parts if part != name)):
+            name = f"{name} ({rest})"
         names.append(f"{name} ({condition})" if condition else name)
     return pd.Series(pd.Categorical(names).take(groups.ngroup()), index=observed.index)

@@ -92,9 +92,9 @@ def label_complexes(
     """
     check_go(go)
     found, network = as_complexes(found), as_network(network)
-    labels, _ = labels_of(
-        found, network, go, None if reference is None else as_complexes(reference)
-    )
+    reference = None if reference is None else as_complexes(reference)
+    check_names(found, network, go, reference)
+    labels, _ = labels_of(found, network, go, reference)
     table = found.to_frame()
     columns: dict[str, list] = {"name": [label.name or np.nan for label in labels]}
     if go is not None:
@@ -111,14 +111,20 @@ def label_complexes(
     return replace(found, _membership=table.assign(**by_member))
 
 
+def check_names(
+    found: Complexes, network: Network, go: GeneOntology | None, reference: Complexes | None
+) -> None:
+    """Refuse annotations or a reference with other names, which would make everything new."""
+    if go is not None:
+        go.require_match(network.proteins)
+    if reference is not None:
+        match_strictly(found, reference, network, go=go)
+
+
 def labels_of(
     found: Complexes, network: Network, go: GeneOntology | None, reference: Complexes | None
 ) -> tuple[list[Label], list[Known]]:
     """Each complex's label, and all the known complexes that it was compared with."""
-    if go is not None:
-        go.require_match(network.proteins)
-    if reference is not None:
-        match_strictly(found, reference, network, go=go)  # Refuses names of another kind.
     known = known_complexes(reference, go)
     compared = matches(found, network.proteins, known, go)
     in_go = [closest([match for match in each if match.known.term]) for each in compared]

@@ -18,7 +18,7 @@ from ppilib.progress import ticking
 from ppilib.quality import check_experiment
 from ppilib.report.contents import contents, with_each_gene_once
 from ppilib.report.known import STATUSES
-from ppilib.report.labels import MAX_FDR
+from ppilib.report.labels import MAX_FDR, check_names
 from ppilib.report.rendering import check_report_name, render
 
 GO_USES = {
@@ -74,6 +74,7 @@ def write_report(
         raise InputError("`measurements` must be what ppilib.read_measurements gives.")
     found, network = as_complexes(found), as_network(network)
     reference = None if reference is None else as_complexes(reference)
+    check_names(found, network, go, reference)
     files = input_files(inputs, network, measurements, go, reference, found)
     with atomic(path, files) as draft, ticking("Writing the report"):
         found, network = with_each_gene_once(found, network, go)

@@ -55,7 +55,7 @@ function knownSection(pulldown) {
   const entries = knownAmong(new Set([pulldown.bait, ...pulldown.hits.map(({ prey }) => prey)]));
   const nothing = data.has_known
     ? "None has enough of its subunits here."
-    : "Give a reference or GO annotations to see them.";
+    : "The report was made without known complexes. A reference, or the Gene Ontology, gives them.";
   return [
     element("h3", {}, "Known complexes among the bait and its hits"),
     entries.length ? entries.map(describe) : element("p", { className: "soft" }, nothing),
