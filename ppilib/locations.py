@@ -15,7 +15,19 @@ Parsed = TypeVar("Parsed")
 
 
 def bundled(folder: Literal["data", "docs", "notebooks"]) -> Path:
-    """Locate a folder that the wheel carries inside the package, and a checkout beside it."""
+    """Locate a folder that the wheel carries inside the package, and a checkout beside it.
+
+    Args:
+        folder: "data" or "notebooks".
+
+    Returns:
+        Its path.
+
+    Example:
+        >>> from ppilib.locations import bundled
+        >>> (bundled("data") / "example" / "pulldowns.tsv").is_file()
+        True
+    """
     package = Path(__file__).resolve().parent
     return package / folder if (package / folder).is_dir() else package.parent / folder
 

@@ -41,7 +41,14 @@ class GeneOntology:
     follow `is_a` and `part_of`. A term's information content is IC = ln(N / n): N genes are
     annotated in its aspect, n of them to the term or a descendant.
 
+    Attributes:
+        ontology: The live terms and their links.
+        annotations: All annotations, whatever their evidence, and the genes' names.
+        exclude_evidence: The evidence codes that are left out.
+        sources: The files that it was read from.
+
     Example:
+        >>> from ppilib.ontology.terms import Term
         >>> go = GeneOntology.build(
         ...     [Term("GO:1", "process"), Term("GO:2", "splicing", is_a=["GO:1"])],
         ...     {"A": ["GO:2"], "B": ["GO:2"], "C": ["GO:1"]},
@@ -53,7 +60,7 @@ class GeneOntology:
     ontology: Terms
     annotations: Annotations
     exclude_evidence: tuple[str, ...] = ()
-    sources: tuple[Path, ...] = ()  # the files that it was read from
+    sources: tuple[Path, ...] = ()
     _aspects: dict[str, _Aspect] = field(default_factory=dict, init=False)
     _reported: set[str] = field(default_factory=set, init=False)
 
@@ -72,6 +79,7 @@ class GeneOntology:
             The ontology.
 
         Example:
+            >>> from ppilib.ontology.terms import Term
             >>> GeneOntology.build([Term("GO:1", "process")], {"A": ["GO:1"]}).annotated()
             ['A']
         """

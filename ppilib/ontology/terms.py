@@ -19,7 +19,21 @@ RELATIONS = {"is_a": 0.8, "part_of": 0.6}
 
 
 class Term(NamedTuple):
-    """A live term. `old_ids` are its alternative ids, and the obsolete terms that it replaces."""
+    """A live term, for `GeneOntology.build`.
+
+    Attributes:
+        id: Such as "GO:0008380".
+        name: What it is called.
+        aspect: "BP" (process), "MF" (function) or "CC" (component).
+        is_a: The ids of the terms that it is a kind of.
+        part_of: The ids of those that it is a part of.
+        old_ids: Its alternative ids, and those of the obsolete terms that it replaces.
+
+    Example:
+        >>> from ppilib.ontology.terms import Term
+        >>> Term("GO:2", "splicing", is_a=["GO:1"]).aspect
+        'BP'
+    """
 
     id: str
     name: str
