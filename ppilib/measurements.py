@@ -166,7 +166,14 @@ class Measurements:
         return tuple(found)
 
     def select(self, samples: Iterable[str]) -> Self:
-        """Keep only the named samples, in the table's order. Every protein stays."""
+        """Keep only the named samples, in the table's order. Every protein stays.
+
+        Args:
+            samples: Names from the column `sample` of the design.
+
+        Returns:
+            The measurements of those samples.
+        """
         wanted, known = pd.Index(list(samples)), self._design["sample"]
         if len(unknown := wanted.difference(known)):
             raise InputError(f"There are no samples named {first_few(unknown)}.")

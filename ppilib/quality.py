@@ -71,15 +71,19 @@ def check_experiment(measured: Measurements) -> Checks:
     samples = _describe_samples(measured)
     groups = list(samples.groupby(["control", "bait", "condition"], sort=False).indices.values())
     replicates = [(runs, _correlations(measured.values[:, runs])) for runs in groups]
-    samples["agreement"] = np.nan
+    agreement = np.empty(len(samples))
     for runs, alike in replicates:
-        samples.loc[runs, "agreement"] = pd.DataFrame(alike).median().to_numpy()
+        agreement[runs] = _medians(alike)
+    samples["agreement"] = agreement
 
     findings = [*_bait_findings(measured), *_swapped_conditions(measured)]
     explained = {run for finding in findings for run in finding.runs}
     findings += [odd for odd in _odd_runs(samples, replicates) if not explained & {*odd.runs}]
     samples["flagged"] = samples.index.isin([run for found in findings for run in found.runs])
-    baits = pd.DataFrame([_describe_bait(measured, one, samples) for one in measured.pulldowns])
+    ranks = samples["bait_rank"].to_numpy()
+    baits = pd.DataFrame(
+        [_describe_bait(measured, one, ranks[one.runs]) for one in measured.pulldowns]
+    )
     return Checks(samples, baits, tuple(finding.sentence for finding in findings))
 
 
@@ -95,22 +99,22 @@ def _describe_samples(measured: Measurements) -> pd.DataFrame:
     )
 
 
-def _describe_bait(measured: Measurements, pulldown: Pulldown, samples: pd.DataFrame) -> dict:
-    runs = samples.iloc[pulldown.runs]
-    enrichment = np.nan
-    if runs["bait_quantity"].sum() and len(pulldown.controls):
-        controls = measured.values[:, pulldown.controls]
-        # A bait that no control sees is at most as abundant as the faintest protein that one does.
-        faintest = controls.min(initial=runs["bait_quantity"].mean(), where=controls > 0)
-        background = controls[measured.index.get_loc(pulldown.protein)].mean() or faintest
-        enrichment = np.log2(runs["bait_quantity"].mean() / background)
+def _describe_bait(measured: Measurements, pulldown: Pulldown, ranks: np.ndarray) -> dict:
+    ranks, enrichment = ranks[~np.isnan(ranks)], np.nan
+    if len(ranks) and len(pulldown.controls):
+        amounts = measured.values[measured.index.get_loc(pulldown.protein)]
+        own, background = amounts[pulldown.runs].mean(), amounts[pulldown.controls].mean()
+        if not background:  # It is at most as abundant as the faintest protein of a control.
+            control = measured.values[:, pulldown.controls[0]]
+            background = control.min(initial=own, where=control > 0)
+        enrichment = np.log2(own / background)
     return {
         "bait": pulldown.bait,
         "condition": pulldown.condition,
         "protein": pulldown.protein,
-        "runs": len(runs),
-        "seen_in": runs["bait_rank"].count(),
-        "rank": runs["bait_rank"].dropna().median(),
+        "runs": len(pulldown.runs),
+        "seen_in": len(ranks),
+        "rank": _typical(ranks, np.nan),
         "log2_enrichment": enrichment,
     }
 
@@ -166,78 +170,103 @@ def _odd_runs(
                 )
 
 
-def _bait_findings(measured: Measurements) -> Iterator[_Finding]:
+def _bait_findings(measured: Measurements) -> list[_Finding]:
     """Runs that lack their bait, and where it turns up instead."""
-    design = measured.design
-    names, is_control = design["sample"].to_numpy(), design["control"].to_numpy()
-    plenty = FEW_COUNTS if measured.is_counts else np.finfo(float).tiny
     baits = [
         (pulldown, measured.values[measured.index.get_loc(pulldown.protein)])
         for pulldown in measured.pulldowns
         if pulldown.protein
     ]
-    unseen = [pulldown for pulldown, amounts in baits if not amounts[pulldown.runs].any()]
+    unseen = [pulldown.label for pulldown, amounts in baits if not amounts[pulldown.runs].any()]
     if len(unseen) > max(len(baits) / 2, FEW_BAITS):
-        yield _Finding(
-            f"Most baits are absent from all their own runs: "
-            f"{first_few([pulldown.label for pulldown in unseen])}. Either the design is wrong, "
-            "or the table leaves out each bait's own quantity, as a SAINT result does.",
-            [],
+        sentence = (
+            f"Most baits are absent from all their own runs: {first_few(unseen)}. Either the "
+            "design is wrong, or the table omits each bait's own quantity, as a SAINT result does."
         )
-        return
-    lacking = np.zeros(len(names), bool)
+        return [_Finding(sentence, [])]
+    plenty = FEW_COUNTS if measured.is_counts else np.finfo(float).tiny
+    lacking = np.zeros(measured.values.shape[1], bool)
     for pulldown, amounts in baits:
-        own, controls = amounts[pulldown.runs], amounts[pulldown.controls]
-        best = max(own.max(), amounts.max() if own.max() < ENRICHED * _typical(controls) else 0)
-        lacking[pulldown.runs] = (own * FAR_APART <= best) & (best >= plenty) | (own.max() == 0)
+        own = amounts[pulldown.runs]
+        is_enriched = own.max() >= ENRICHED * _typical(amounts[pulldown.controls])
+        best = own.max() if is_enriched else amounts.max()
+        lacking[pulldown.runs] = ((own * FAR_APART <= best) & (best >= plenty)) | (own.max() == 0)
 
-    proteins, named = design["protein"].to_numpy(), np.zeros(len(names), bool)
+    findings = list(_swapped_baits(measured, baits, lacking, plenty))
+    named = np.zeros(len(lacking), bool)
+    named[[run for finding in findings for run in finding.runs]] = True
+    names = measured.design["sample"].to_numpy()
     for pulldown, amounts in baits:
-        protein, runs = pulldown.protein, pulldown.runs[lacking[pulldown.runs]]
-        # A sample that should lack this bait, and has about as much of it as any other.
-        holds = (lacking | is_control) & (proteins != protein) & (amounts >= plenty)
-        holds &= amounts >= max(amounts.max() / FAR_APART, FAR_APART * amounts[runs].max(initial=0))
-        # If that sample has a bait of its own, it must turn up here in return.
-        for other in np.flatnonzero(holds & ~is_control):
-            theirs = measured.values[measured.index.get_loc(proteins[other])]
-            holds[other] = FAR_APART * theirs[runs].max(initial=0) >= theirs.max()
-        if 0 < holds.sum() <= len(runs) and not named[runs].all():
-            here, there = first_few(names[runs]), first_few(names[holds])
-            named[runs] = named[holds] = True
+        for finding in _recovery(pulldown, amounts, names, lacking & ~named, plenty):
+            if not named[finding.runs].any():
+                findings.append(finding)
+                named[finding.runs] = True
+    return findings
+
+
+def _swapped_baits(
+    measured: Measurements,
+    baits: list[tuple[Pulldown, np.ndarray]],
+    lacking: np.ndarray,
+    plenty: float,
+) -> Iterator[_Finding]:
+    """Runs that lack their bait, while a control or a run that lacks its own has plenty of it."""
+    design, values = measured.design, measured.values
+    names, is_control = design["sample"].to_numpy(), design["control"].to_numpy()
+    rows, highest = measured.index.get_indexer(design["protein"]), values.max(axis=1)
+    unexplained = lacking.copy()
+    for pulldown, amounts in baits:
+        runs = pulldown.runs[unexplained[pulldown.runs]]
+        if not len(runs):
+            continue
+        enough = max(amounts.max() / FAR_APART, FAR_APART * amounts[runs].max(), plenty)
+        # A sample that has a bait of its own must have left that here in return.
+        in_return = FAR_APART * values[:, runs].max(axis=1)[rows] >= highest[rows]
+        others = unexplained & in_return & (rows != rows[runs[0]])
+        holders = np.flatnonzero((amounts >= enough) & (is_control | others))
+        if 0 < len(holders) <= len(runs):
+            unexplained[holders] = False
+            here, there = first_few(names[runs]), first_few(names[holders])
             yield _Finding(
-                f"{here} and {there} may have been swapped: {protein} is plentiful in {there}, "
-                f"and not in its own run{'s' * (len(runs) > 1)} {here}.",
-                [*runs, *np.flatnonzero(holds)],
+                f"{here} and {there} may have been swapped: {pulldown.protein} is plentiful in "
+                f"{there}, and not in its own run{'s' * (len(runs) > 1)} {here}.",
+                [*runs, *holders],
             )
 
-    for pulldown, amounts in baits:
-        runs = pulldown.runs[lacking[pulldown.runs] & ~named[pulldown.runs]]
-        own, controls = amounts[pulldown.runs], amounts[pulldown.controls]
-        if len(runs):
-            how = "scarce in" if amounts[runs].any() else "absent from"
-            which = "all its own runs" if len(runs) == len(own) > 1 else "its own run"
-            plural = "s" * (1 < len(runs) < len(own))
-            sentence = f"The bait {pulldown.label} is {how} {which}{plural}"
-            yield _Finding(f"{sentence}: {first_few(names[runs])}.", list(runs))
-        elif own.mean() < ENRICHED * _typical(controls) and not named[pulldown.runs].any():
-            yield _Finding(
-                f"The bait {pulldown.label} is hardly more abundant in its own runs than in the "
-                f"controls: {first_few(names[pulldown.runs])}.",
-                list(pulldown.runs),
-            )
-        usual = max(FAR_APART * _typical(controls), own.max() / FAR_APART, plenty)
-        tainted = pulldown.controls[(controls >= usual) & ~named[pulldown.controls]]
-        if len(tainted) and own.any():
-            named[tainted] = True
-            yield _Finding(
-                f"The bait {pulldown.protein} is plentiful in {first_few(names[tainted])}, unlike "
-                "in the other controls. That may be a wrong label or a carry-over.",
-                list(tainted),
-            )
+
+def _recovery(
+    pulldown: Pulldown, amounts: np.ndarray, names: np.ndarray, lacking: np.ndarray, plenty: float
+) -> Iterator[_Finding]:
+    """Whether one bait came down in its own runs, and only there."""
+    own, controls = amounts[pulldown.runs], amounts[pulldown.controls]
+    if len(runs := pulldown.runs[lacking[pulldown.runs]]):
+        how = "scarce in" if amounts[runs].any() else "absent from"
+        which = "all its own runs" if len(runs) == len(own) else "its own runs"
+        which = "its own run" if len(runs) == 1 else which
+        sentence = f"The bait {pulldown.label} is {how} {which}: {first_few(names[runs])}."
+        yield _Finding(sentence, list(runs))
+    elif own.mean() < ENRICHED * _typical(controls):
+        yield _Finding(
+            f"The bait {pulldown.label} is hardly more abundant in its own runs than in the "
+            f"controls: {first_few(names[pulldown.runs])}.",
+            list(pulldown.runs),
+        )
+    enough = max(FAR_APART * _typical(controls), own.max() / FAR_APART, plenty)
+    if own.any() and len(tainted := pulldown.controls[controls >= enough]):
+        yield _Finding(
+            f"The bait {pulldown.protein} is plentiful in {first_few(names[tainted])}, unlike "
+            "in the other controls. That may be a wrong label or a carry-over.",
+            list(tainted),
+        )
 
 
-def _typical(amounts: np.ndarray) -> float:
-    return float(np.median(amounts)) if len(amounts) else 0.0
+def _medians(alike: np.ndarray) -> np.ndarray:
+    """Of each row's values that are not NaN."""
+    return np.array([_typical(row[~np.isnan(row)], np.nan) for row in alike])
+
+
+def _typical(amounts: np.ndarray, otherwise: float = 0.0) -> float:
+    return float(np.median(amounts)) if len(amounts) else otherwise
 
 
 def _swapped_conditions(measured: Measurements) -> Iterator[_Finding]:
@@ -253,8 +282,8 @@ def _swapped_conditions(measured: Measurements) -> Iterator[_Finding]:
         apart = 1 - _correlations(values)
         side = np.arange(len(runs)) < len(first.runs)
         together = side[:, None] == side
-        own, other = (pd.DataFrame(apart).where(mask).median() for mask in (together, ~together))
-        strays = (own > TIMES_FURTHER * other).to_numpy()
+        own, other = (_medians(np.where(mask, apart, np.nan)) for mask in (together, ~together))
+        strays = own > TIMES_FURTHER * other
         if (strays & side).sum() == (strays & ~side).sum() == 1:
             yield _Finding(
                 f"{' and '.join(names[runs[strays]])} may have been swapped: each is more like the "

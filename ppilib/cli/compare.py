@@ -86,10 +86,10 @@ def compare(
     recorded = without_folders(given, inputs)
     if report:
         ppilib.write_comparison_report(comparison, report, go=go, inputs=inputs, options=recorded)
-    for target, table in (output, changes), (complexes_output, complexes):
-        if target:
+    for file, table in (output, changes), (complexes_output, complexes):
+        if file:
             record = table_record("compare", recorded, inputs, comparison.account)
-            write_table(table, target, inputs=inputs, record=record)
+            write_table(table, file, inputs=inputs, record=record)
     if not targets:
         click.echo(table_text(changes), nl=False)
     say(*(f"Wrote {target}" for target in targets))

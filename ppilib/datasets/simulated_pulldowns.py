@@ -41,6 +41,12 @@ class PulldownExperiment(NamedTuple):
         changes: The `bait` and `prey` that the drug changes, with the true `log2_fold_change`
             (drug over vehicle) and what happens to their complex: `gained`, `lost` or `changed`.
         go: Annotations of the proteins, the same as `simulate` gives.
+
+    Example:
+        >>> from ppilib import datasets
+        >>> truth = datasets.simulate_pulldowns(conditions=True)
+        >>> sorted(set(truth.changes["change"]))
+        ['changed', 'gained', 'lost']
     """
 
     measurements: Measurements
@@ -86,7 +92,8 @@ def simulate_pulldowns(
         The measurements, with the true complexes, interactions and changes.
 
     Example:
-        >>> simulate_pulldowns(n_baits=2, conditions=True).measurements.design["sample"].size
+        >>> from ppilib import datasets
+        >>> len(datasets.simulate_pulldowns(n_baits=2, conditions=True).measurements.design)
         18
     """
     n_controls = replicates if n_controls is None else n_controls

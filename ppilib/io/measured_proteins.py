@@ -1,6 +1,5 @@
 """From the rows of a raw table to proteins: which rows go, what each is called, which are one."""
 
-import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from ppilib.io.name_lists import read_names
 from ppilib.io.names import NO_NAME, tidy_names
 from ppilib.io.quantities import Quantities
 from ppilib.io.tables import Rows
-from ppilib.io.tables.cells import NO_NUMBER, as_categories
+from ppilib.io.tables.cells import NO_NUMBER, as_categories, matching
 from ppilib.messages import counted, first_few
 
 IDENTIFIERS = ("symbol", "accession")
@@ -73,20 +72,22 @@ def name_proteins(
 
 def _without_marked(rows: Rows) -> Rows:
     """A group that any real protein leads is kept, unless the program itself has marked it."""
+    roles = rows.frame.columns.intersection([*IDENTIFIERS, "header"])
+    names = rows.frame[roles].astype(str).fillna("").to_numpy().ravel()
     for prefix, why in (DECOY, "of decoys"), (CONTAMINANT, "named as contaminants"):
-        names = rows.frame.filter(["accession", "header", "symbol"]).astype(str)
-        rows = rows.drop(names.apply(lambda cells, p=prefix: cells.str.match(p)).any(axis=1), why)
+        rows = rows.drop(rows.having(roles, matching(f"{prefix}.*", names)), why)
     return rows
 
 
 def _named(rows: Rows, identifiers: str) -> Rows:
     """Add `protein`: the kind of name that was asked for, and the other where a row lacks it."""
     given = rows.frame.reindex(columns=[*IDENTIFIERS, "header"]).astype(str).fillna("")
-    given = given.mask(given.map(lambda cell: bool(re.fullmatch(NO_NAME, cell))), "")
+    given = given.mask(given.isin(matching(NO_NAME, given.to_numpy().ravel())), "")
     if "accession" in rows:  # Then NaN or NA is a program's mark for no symbol, and no gene.
         given["symbol"] = given["symbol"].mask(given["symbol"].isin(NO_NUMBER), "")
-    in_header = given["header"].str.extract(r"\bGN=([^\s;]+)")[0].fillna("")
-    given["symbol"] = given["symbol"].mask(given["symbol"] == "", in_header)
+    unnamed = given["symbol"] == ""
+    in_header = given["header"][unnamed].str.extract(r"\bGN=([^\s;]+)")[0]
+    given.loc[unnamed, "symbol"] = in_header.fillna("")
     wanted, other = given[identifiers], given[IDENTIFIERS[identifiers == "symbol"]]
     rows = rows.assign(
         protein=as_categories(wanted.mask(wanted == "", other)),
@@ -107,8 +108,8 @@ def _aliases(rows: Rows) -> dict[str, str]:
     ranked = [
         (place, name, protein)
         for kind in rows.frame.columns.intersection(IDENTIFIERS)
-        for cell, protein in zip(rows[kind], proteins, strict=True)
-        for place, name in enumerate(re.split(r"\s*[;|]\s*", cell))
+        for cell, protein in zip(rows[kind].tolist(), proteins, strict=True)
+        for place, name in enumerate(cell.replace("|", ";").replace("; ", ";").split(";"))
         if name and name not in ("sp", "tr")
     ]
     aliases = {name: protein for _, name, protein in sorted(ranked, reverse=True)}

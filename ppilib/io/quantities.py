@@ -79,12 +79,17 @@ def open_quantities(source: Any, **options: Any) -> Table:
         if not any(source.index.names) and not pd.api.types.is_numeric_dtype(source.index):
             source = source.rename_axis("protein")
         return open_table(source.rename(columns=str))
-    table = open_table(source, fits=raw_kind, **options)
-    if saint_counts.is_interaction_file(bare := open_table(source, header=False, **options)):
-        return bare if is_number(bare.sample[0][3]) else table
-    if not table.header:
+    table = open_table(source, header=False, **options)
+    labels = table.sample[0]
+    if saint_counts.is_interaction_file(table) and is_number(labels[3]):
+        return table
+    # Looking for the header is slow in a wide table, and needless if a text file starts with it.
+    is_full = len(labels) >= max(table.width, 3) and all(labels[1:])
+    if table.source.separator.strip(" ") and is_full and not any(map(is_number, labels)):
+        table = replace(table, header=tuple(labels), start=table.start + 1)
+    elif not (table := open_table(source, fits=raw_kind, **options)).header:
         table = open_table(source, header=True, **options)
-    if all(len(row) == table.width + 1 for row in table.sample) and not table.is_numeric(0):
+    if {*map(len, table.sample)} == {table.width + 1} and any(row[-1] for row in table.sample):
         return replace(table, header=("", *table.header))  # R gives its row names no label.
     return table
 
@@ -98,8 +103,9 @@ def read_quantities(table: Table, quantity: str | None, preys: Any = None) -> Qu
     if preys is not None:
         table.fail("the option `preys` goes with SAINT's interaction file, and this is none.")
     if saint_counts.is_result(table):
-        rows, design = saint_counts.result_counts(table)
-        return replace(_widened(table, rows), scale="counts", design=design)
+        rows, counts, design = saint_counts.result_counts(table)
+        baits = dict(zip(design["sample"], design["bait"], strict=True))
+        return Quantities(rows, counts, list(baits), scale="counts", design=design, baits=baits)
     if layout := program_layout(table):
         return _read_wide(table, layout, quantity)
     if columns := plain_quantities.long_columns(table, quantity):

@@ -1,5 +1,6 @@
 """The quantities in SAINTexpress's files: its three inputs, and the counts in its result."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -42,8 +43,8 @@ def is_result(table: Table) -> bool:
     return {"bait", "prey"} <= {*table.keys} and table.find("ctrl(counts|intensity)") is not None
 
 
-def result_counts(table: Table) -> tuple[Rows, pd.DataFrame]:
-    """A row per run and prey, and the design. `Spec` and `ctrlCounts` read `3|0|5`, run by run."""
+def result_counts(table: Table) -> tuple[Rows, np.ndarray, pd.DataFrame]:
+    """The preys, their counts and the design. `Spec` and `ctrlCounts` read `3|0|5`, run by run."""
     runs, controls = table.find("spec"), table.find("ctrlcounts")
     if runs is None or controls is None:
         table.fail(
@@ -56,25 +57,28 @@ def result_counts(table: Table) -> tuple[Rows, pd.DataFrame]:
     rows = table.read(
         columns | {"runs": runs, "controls": controls}, {} if length is None else {"length": length}
     )
-    sizes = rows.frame[["runs", "controls"]].astype(str).map(lambda cell: cell.count("|"))
-    usual = sizes["runs"].groupby(rows["bait"], observed=True).transform("first")
-    uneven = (sizes["runs"] != usual) | (sizes["controls"] != sizes["controls"].iloc[0])
-    rows.refuse(uneven, "the number of runs changes here. Give one SAINT result at a time.")
-
-    of_controls = rows.frame.drop_duplicates("accession").assign(bait="control")
-    parts = [_by_run(rows.frame, "runs"), _by_run(of_controls, "controls")]
-    cells = pd.concat([part.assign(control=bool(at)) for at, part in enumerate(parts)])
-    design = cells[["sample", "bait", "control"]].drop_duplicates()
-    cells = cells.assign(sample=as_categories(cells["sample"])).drop(columns="control")
-    note = (
-        "Took the counts of every run from this SAINT result. It lists only the preys of its "
-        "baits, and its controls have no names."
-    )
-    return Rows(cells, rows.source, {"quantity": "a count"}, (*rows.account, note)), design
+    preys = pd.factorize(rows["accession"])[0]
+    firsts = np.unique(preys, return_index=True)[1]
+    groups = [*rows.frame.groupby("bait", sort=False).indices.items(), ("control", firsts)]
+    blocks, design = [], []
+    for bait, at in groups:
+        counts = _counts(rows, "controls" if at is firsts else "runs", at)
+        blocks.append(np.zeros((len(firsts), counts.shape[1])))
+        blocks[-1][preys[at]] = counts
+        design += [(f"{bait}_{run + 1}", bait, at is firsts) for run in range(counts.shape[1])]
+    described = rows.frame.iloc[firsts].drop(columns=["bait", "runs", "controls"])
+    rows = replace(rows, frame=described.assign(row=np.arange(len(firsts))), noun="prey")
+    rows = rows.note("Took the counts of every run from this SAINT result.")
+    return rows, np.hstack(blocks), pd.DataFrame(design, columns=["sample", "bait", "control"])
 
 
-def _by_run(frame: pd.DataFrame, column: str) -> pd.DataFrame:
-    cells = frame.assign(quantity=frame[column].astype(str).str.split("|")).explode("quantity")
-    numbers = np.asarray(cells.groupby(level=0).cumcount() + 1).astype(str)
-    cells["bait"] = cells["bait"].astype(str)
-    return cells.assign(sample=cells["bait"] + "_" + numbers).drop(columns=["runs", "controls"])
+def _counts(rows: Rows, column: str, at: np.ndarray) -> np.ndarray:
+    cells = rows[column].iloc[at]
+    try:
+        return np.loadtxt([cell or "?" for cell in cells.tolist()], delimiter="|", ndmin=2)
+    except ValueError:
+        rows.fail(
+            f"from here on, {rows.labels[column]} does not always list the same number of counts. "
+            "Give one SAINT result at a time, as the program wrote it.",
+            cells.index[0],
+        )
