@@ -70,10 +70,10 @@ cRAP-P02769|ALBU_BOVIN|cRAP-ALB|Albumin|3|300|300|300""",
     "Spectronaut": f"""PG.ProteinGroups|PG.Genes|{each("[1] {}.d.PG.Quantity")}
 P25490|YY1|9000|8000|Filtered
 Q9ULG1|INO80|4000|NaN|700""",
-    "matrix": "id|note|Length|ip1|ip2|mock\nYY1|a bait|414|9000|8000|\nINO80|a prey|1556|4000|0|700",
+    "matrix": "id|note|Length|ip1|ip2|mock\nYY1|bait|414|9000|8000|\nINO80|prey|1556|4000|0|700",
     "matrix from R": "ip1|ip2|mock\nYY1|9000|8000|NA\nINO80|4000|NA|700",
     "matrix from pandas": ",ip1,ip2,mock\nYY1,9000,8000,\nINO80,4000,,700",
-    "matrix under a title": "Pull-downs of May\n\ngene|ip1|ip2|mock\nYY1|9000|8000|0\nINO80|4000|0|700",
+    "titled matrix": "May data\n\ngene|ip1|ip2|mock\nYY1|9000|8000|0\nINO80|4000|0|700",
     "long": "Protein|Sample|Intensity\nYY1|ip1|9000\nYY1|ip2|8000\nINO80|ip1|4000\nINO80|mock|700",
     "SAINT": "ip1|YY1|YY1|9000\nip2|YY1|YY1|8000\nip1|YY1|INO80|4000\nmock|beads|INO80|700",
 }

@@ -169,10 +169,10 @@ def match_baits(
     ][:MAX_FOREIGN]
     if len(foreign := [label for label in labels if label not in proteins]) > MAX_FOREIGN:
         account.append(f"The same goes for {first_few(foreign[MAX_FOREIGN:], 30)}.")
-    baits = design["bait"].where(~design["control"])
-    return design.assign(
-        bait=baits.map(renamed).fillna(design["bait"]), protein=baits.map(proteins).fillna("")
-    ), account
+    design = design.assign(protein="")
+    design.loc[tests.index, "protein"] = [proteins.get(bait, "") for bait in tests["bait"]]
+    design.loc[tests.index, "bait"] = [renamed.get(bait, bait) for bait in tests["bait"]]
+    return design, account
 
 
 def _foreign(bait: str, samples: pd.Series, aliases: Mapping[str, str]) -> str:

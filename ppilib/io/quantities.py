@@ -61,7 +61,7 @@ def raw_kind(table: Table) -> str | None:
 
 def refuse_raw(table: Table) -> None:
     """Stop a reader of interactions at a raw table."""
-    if raw_kind(table):
+    if raw_kind(table := table if table.header else _first_row_as_header(table)):
         ask_for_design(table)
 
 
@@ -80,18 +80,22 @@ def open_quantities(source: Any, **options: Any) -> Table:
             source = source.rename_axis("protein")
         return open_table(source.rename(columns=str))
     table = open_table(source, header=False, **options)
-    labels = table.sample[0]
-    if saint_counts.is_interaction_file(table) and is_number(labels[3]):
+    if saint_counts.is_interaction_file(table) and is_number(table.sample[0][-1]):
         return table
-    # Looking for the header is slow in a wide table, and needless if a text file starts with it.
-    is_full = len(labels) >= max(table.width, 3) and all(labels[1:])
-    if table.source.separator.strip(" ") and is_full and not any(map(is_number, labels)):
-        table = replace(table, header=tuple(labels), start=table.start + 1)
-    elif not (table := open_table(source, fits=raw_kind, **options)).header:
-        table = open_table(source, header=True, **options)
-    if {*map(len, table.sample)} == {table.width + 1} and any(row[-1] for row in table.sample):
-        return replace(table, header=("", *table.header))  # R gives its row names no label.
-    return table
+    above = [(line, cells) for line, cells in table.body.items() if line <= table.start][-2:]
+    for line, cells in above if table.source.separator.strip(" ") else ():
+        if len(cells) > 1 and all(cells[1:]) and not any(map(is_number, cells)):
+            widths = {len(row) for at, row in table.body.items() if at > line}
+            if widths == {len(cells) + 1}:  # R gives its row names no label.
+                return replace(table, header=("", *cells), start=line + 1)
+            if line == table.start and len(cells) >= table.width:
+                return _first_row_as_header(table)  # A search is slow in a wide table.
+    table = open_table(source, fits=raw_kind, **options)
+    return table if table.header else _first_row_as_header(table)
+
+
+def _first_row_as_header(table: Table) -> Table:
+    return replace(table, header=tuple(table.sample[0]), start=table.start + 1)
 
 
 def read_quantities(table: Table, quantity: str | None, preys: Any = None) -> Quantities:
