@@ -18,6 +18,10 @@ INNER = [
     "ppilib.detectors.fuzzy.modules.Modules",
     "ppilib.detectors.fuzzy.modules.adjacency_rows",
     "ppilib.detectors.fuzzy.objective.Objective",
+    "ppilib.evaluation.benchmark.HUMAN",
+    "ppilib.evaluation.benchmark.YEAST",
+    "ppilib.evaluation.benchmark.marks",
+    "ppilib.evaluation.intervals.ledger",
     "ppilib.locations.bundled",
     "ppilib.ontology.terms.Term",
     "ppilib.progress.progress",
@@ -38,6 +42,8 @@ TOPICS = {
 # A constant has no docstring of its own.
 CONSTANTS = {
     "ppilib.DETECTORS": ("detectors", "The detectors that `detect` knows by name."),
+    "ppilib.evaluation.benchmark.YEAST": ("evaluation", "The benchmark's seven yeast networks."),
+    "ppilib.evaluation.benchmark.HUMAN": ("evaluation", "The benchmark's two human networks."),
     "ppilib.plots.PALETTE": ("plots", "Eight colours that colour-blind readers can tell apart."),
     "ppilib.plots.GREY": ("plots", "The colour of edges and of controls."),
 }

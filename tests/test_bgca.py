@@ -97,12 +97,12 @@ def test_equals_a_plain_version(seed, cut, weight):
 
 def test_saving_memory_changes_nothing(experiment, monkeypatch):
     network, _, go = experiment
-    with_go = list(bgca(network, go=go))
+    with_go, without = list(bgca(network, go=go)), list(bgca(network))
     monkeypatch.setattr("ppilib.detectors.bgca.ROOM", 0)
     monkeypatch.setattr("ppilib.detectors.bgca.LEAST_AT_ONCE", 150)
-    monkeypatch.setattr("ppilib.detectors.bgca.LISTING_COST", 0)
+    monkeypatch.setattr("ppilib.detectors.bgca.SMALL", 0)
     assert list(bgca(network, go=go)) == with_go
-    assert list(bgca(network)) == list(bgca(network, go=go, go_weight=0))
+    assert list(bgca(network)) == without != with_go
 
 
 def test_without_go_any_number_of_baits_is_taken():

@@ -13,6 +13,8 @@ from scipy.sparse.csgraph import connected_components
 from ppilib._numerics.kernels import kernel
 
 UNRELATED = 1.0  # The distance of a pair that is not listed. It also marks a pair as used up.
+# A listed pair of clusters. `ends` is the sum of their numbers: subtract one to get the other.
+PAIR = np.dtype([("distance", np.float64), ("ends", np.int32)])
 
 
 class Tree(NamedTuple):
@@ -32,13 +34,6 @@ class Tree(NamedTuple):
         return connected_components(sparse.csr_array(joins, (self.n_items,) * 2), directed=False)[1]
 
 
-class _Pairs(NamedTuple):
-    """The listed pairs of clusters, which are brought up to date at every merge."""
-
-    distance: np.ndarray
-    ends: np.ndarray  # The sum of a pair's two clusters: subtract one to get the other.
-
-
 def sparse_tree(similarity: sparse.csr_array, floor: float = 0, largest: int | None = None) -> Tree:
     """Link by a symmetric similarity from 0 to 1, where an absent pair counts as 0.
 
@@ -46,16 +41,15 @@ def sparse_tree(similarity: sparse.csr_array, floor: float = 0, largest: int | N
     and they have at most `largest` items together.
     """
     size, upper = similarity.shape[0], sparse.triu(similarity, 1, format="coo")
-    first, second = upper.row.astype(np.int32), upper.col.astype(np.int32)
-    pairs = _Pairs(1 - upper.data.astype(float), first + second)
+    first, pairs = upper.row.astype(np.int32), np.empty(upper.nnz, PAIR)
+    pairs["distance"], pairs["ends"] = 1 - upper.data, first + upper.col
     return Tree(size, *_link(size, pairs, first, np.zeros(0), 1.0 - floor, int(largest or size)))
 
 
 def dense_tree(distances: np.ndarray, size: int) -> Tree:
     """Link by distances from 0 to 1 in SciPy's condensed order, which are overwritten."""
-    no_items = np.zeros(0, np.int32)
-    no_pairs = _Pairs(np.zeros(0), no_items)
-    return Tree(size, *_link(size, no_pairs, no_items, distances, UNRELATED, size))
+    no_pairs = np.zeros(0, PAIR), np.zeros(0, np.int32)
+    return Tree(size, *_link(size, *no_pairs, distances, UNRELATED, size))
 
 
 def branches(
@@ -69,7 +63,7 @@ def branches(
 
 @kernel
 def _link(
-    count: int, pairs: _Pairs, first: np.ndarray, table: np.ndarray, limit: float, largest: int
+    count: int, pairs: np.ndarray, first: np.ndarray, table: np.ndarray, limit: float, largest: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Follow a chain of nearest neighbours, and merge where two clusters choose each other.
 
@@ -107,15 +101,15 @@ def _link(
 
 
 @kernel
-def _pairs_by_item(count: int, pairs: _Pairs, first: np.ndarray) -> list[np.ndarray]:
+def _pairs_by_item(count: int, pairs: np.ndarray, first: np.ndarray) -> list[np.ndarray]:
     """For each item, the numbers of the pairs that it is in."""
     degree = np.zeros(count, np.int64)
     for pair in range(len(first)):
         degree[first[pair]] += 1
-        degree[pairs.ends[pair] - first[pair]] += 1
+        degree[pairs[pair].ends - first[pair]] += 1
     pairs_of = [np.empty(degree[item], np.int32) for item in range(count)]
     for pair in range(len(first)):
-        for item in (np.int64(first[pair]), pairs.ends[pair] - first[pair]):
+        for item in (np.int64(first[pair]), pairs[pair].ends - first[pair]):
             degree[item] -= 1
             pairs_of[item][degree[item]] = pair
     return pairs_of
@@ -123,24 +117,32 @@ def _pairs_by_item(count: int, pairs: _Pairs, first: np.ndarray) -> list[np.ndar
 
 @kernel
 def _nearest(
-    pairs: _Pairs, own_pairs: np.ndarray, size: np.ndarray, own: int, previous: int, largest: int
+    pairs: np.ndarray,
+    own_pairs: np.ndarray,
+    size: np.ndarray,
+    own: int,
+    previous: int,
+    largest: int,
 ) -> tuple[int, float]:
     """The nearest cluster and its distance. A tie goes to `previous`, or else to the first."""
-    nearest, least = -1, UNRELATED
+    least, room = UNRELATED, largest - size[own]
+    for pair in own_pairs:  # Without a branch, the scattered pairs are fetched side by side.
+        distance = pairs[pair].distance
+        other = pairs[pair].ends - own if distance < UNRELATED else own
+        least = min(least, distance + (size[other] > room))
+    nearest = len(size)
     for pair in own_pairs:
-        distance = pairs.distance[pair]
-        if distance > least or distance == UNRELATED:
-            continue
-        other = pairs.ends[pair] - own
-        wins_tie = other == previous or (nearest != previous and other < nearest)
-        if (distance < least or wins_tie) and size[own] + size[other] <= largest:
-            nearest, least = other, distance
+        other = pairs[pair].ends - own
+        if pairs[pair].distance == least < UNRELATED and size[other] <= room:
+            if other == previous:
+                return other, least
+            nearest = min(nearest, other)
     return nearest, least
 
 
 @kernel
 def _merge(
-    pairs: _Pairs,
+    pairs: np.ndarray,
     pairs_of: list[np.ndarray],
     known: np.ndarray,
     size: np.ndarray,
@@ -154,19 +156,19 @@ def _merge(
     kept, n_kept = np.empty(len(pairs_of[low]) + len(pairs_of[high]), np.int32), 0
     for side, own in enumerate((low, high)):
         for pair in pairs_of[own]:
-            distance, other = pairs.distance[pair], pairs.ends[pair] - own
+            distance, other = pairs[pair].distance, pairs[pair].ends - own
             if distance == UNRELATED:
                 continue
-            pairs.distance[pair] = UNRELATED
+            pairs[pair].distance = UNRELATED
             if other == high:
                 continue
             if known[other, 0] == UNRELATED:  # This is the neighbour's first pair, so reuse it.
-                pairs.ends[pair], kept[n_kept] = other + high, pair
+                pairs[pair].ends, kept[n_kept] = other + high, pair
                 n_kept += 1
             known[other, side] = distance
     for pair in kept[:n_kept]:
-        other = pairs.ends[pair] - high
-        pairs.distance[pair] = _mean(known[other, 0], size[low], known[other, 1], size[high])
+        other = pairs[pair].ends - high
+        pairs[pair].distance = _mean(known[other, 0], size[low], known[other, 1], size[high])
         known[other, 0] = known[other, 1] = UNRELATED
     pairs_of[high], pairs_of[low] = kept[:n_kept], np.empty(0, np.int32)
 

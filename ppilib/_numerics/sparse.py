@@ -49,7 +49,8 @@ def groups(items: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
     """The items that share each label, by rising label."""
     order = np.argsort(labels, kind="stable")
     starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
-    return np.split(items[order], starts)[1:]
+    ordered = items[order]
+    return [ordered[start:stop] for start, stop in pairwise([*starts.tolist(), len(items)])]
 
 
 def unions(members: sparse.csr_array, labels: np.ndarray) -> list[np.ndarray]:

@@ -1,7 +1,7 @@
 """BGCA and BGCA+BP: group the baits, let each group recruit preys, and merge what overlaps."""
 
 import math
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +21,7 @@ from ppilib.progress import progress, ticking
 TOLERANCE = 1e-9  # Rounding must not decide a value that lies exactly on a threshold.
 MAX_PAIRS = 25_000**2 // 2  # A table of this many distances takes 2.5 GB.
 LISTING_COST = 8  # A pair in a sparse list takes this many times the memory of one in a table.
+SMALL = 25_000_000  # Up to the memory of this many numbers, 200 MB, the faster list is taken.
 ROOM = 210_000_000  # GO compares as many baits at once as fit, with the table, in 1.7 GB.
 LEAST_AT_ONCE = 3_000  # Comparing fewer at once would take long, and save little.
 
@@ -126,9 +127,9 @@ def _jaccard(pulled: sparse.csr_array, others: sparse.csr_array) -> sparse.csr_a
 
 
 def _tree_by_preys(pulled: sparse.csr_array) -> Tree:
-    """List the pairs of baits that share a prey, unless a table of all pairs is smaller."""
+    """List the pairs of baits that share a prey, unless a table of all pairs saves much memory."""
     count, sharing = pulled.shape[0], (pulled.sum(axis=0) ** 2).sum() / 2
-    if LISTING_COST * sharing < min(count**2 / 2, MAX_PAIRS):
+    if LISTING_COST * sharing < np.clip(count**2 / 2, SMALL, MAX_PAIRS):
         return sparse_tree(_jaccard(pulled, pulled))
     return dense_tree(_distances(pulled, _table(count), 0), count)
 
@@ -145,7 +146,8 @@ def _table(count: int) -> np.ndarray:
 
 def _by_bait(table: np.ndarray, count: int) -> list[np.ndarray]:
     """For each bait, a view of its pairs with the later baits."""
-    return np.split(table, np.cumsum(np.arange(count - 1, 0, -1)))
+    ends = accumulate(range(count - 1, -1, -1), initial=0)
+    return [table[start:stop] for start, stop in pairwise(ends)]
 
 
 def _semantic_similarities(

@@ -77,7 +77,15 @@ class Modules:
         self.can_be_centre = self.sizes >= max(min_size, 2)
 
     def draw_centres(self, n_clusters: int, random: np.random.Generator) -> np.ndarray:
-        """The positions of distinct random proteins, among those that can be centres."""
+        """Draw distinct random proteins, among those that can be centres.
+
+        Args:
+            n_clusters: How many.
+            random: The source of randomness.
+
+        Returns:
+            Their positions.
+        """
         candidates = np.flatnonzero(self.can_be_centre)
         try:
             check_range("n_clusters", n_clusters, 2, len(candidates), whole=True)
@@ -93,7 +101,16 @@ class Modules:
     def around(
         self, centres: np.ndarray, history: Sequence[float] = (), evaluations: int = 0
     ) -> IntuitionisticComplexes:
-        """The modules of the centres at these positions, as a detector's result."""
+        """Give the modules of some centres as a detector's result.
+
+        Args:
+            centres: The centres' positions.
+            history: The objective at each iteration of the search that found them.
+            evaluations: How often that search computed the objective.
+
+        Returns:
+            The modules, with their memberships.
+        """
         membership = self.membership[centres]
         return IntuitionisticComplexes.from_clusters(
             self.network,

@@ -95,8 +95,15 @@ class Objective:
     def move(self, clusters: np.ndarray, targets: np.ndarray, always: bool = False) -> np.ndarray:
         """Move each cluster's centre to its target in turn, if that lowers the objective.
 
-        Gives whether each move was made. `always` also makes those that raise it. A target that
-        is a centre already, or cannot be one, is refused without an evaluation.
+        A target that is a centre already, or cannot be one, is refused without an evaluation.
+
+        Args:
+            clusters: The clusters' positions in `centres`.
+            targets: For each, the position of the protein to move to.
+            always: Also make the moves that raise the objective.
+
+        Returns:
+            Whether each move was made.
         """
         moved = np.zeros(len(clusters), dtype=bool)
         self.evaluations += _move(
