@@ -74,6 +74,7 @@ Q9ULG1|INO80|4000|NaN|700""",
     "matrix from R": "ip1|ip2|mock\nYY1|9000|8000|NA\nINO80|4000|NA|700",
     "matrix from pandas": ",ip1,ip2,mock\nYY1,9000,8000,\nINO80,4000,,700",
     "titled matrix": "May data\n\ngene|ip1|ip2|mock\nYY1|9000|8000|0\nINO80|4000|0|700",
+    "totals": "gene;ip1;ip2;mock\nYY1;9000;8000;0\nINO80;4000;0;700\nTotal;13000;8000;700",
     "long": "Protein|Sample|Intensity\nYY1|ip1|9000\nYY1|ip2|8000\nINO80|ip1|4000\nINO80|mock|700",
     "SAINT": "ip1|YY1|YY1|9000\nip2|YY1|YY1|8000\nip1|YY1|INO80|4000\nmock|beads|INO80|700",
 }
@@ -201,10 +202,10 @@ def test_a_bad_table_is_refused(read, table, options, message):
 @pytest.mark.parametrize(
     "design",
     [
-        "Sample Name;Bait;Is control\nmock;beads;TRUE\nip2;yy1;FALSE\nip1;yy1;FALSE",
+        "Sample Name;Bait;Is control\nmock;beads;TRUE\nip2;yy1;FALSE\nip1;Yy1;FALSE",
         "sample|bait|control\nLFQ intensity ip1|P25490|\nIntensity ip2|P25490|\nMOCK||yes",
         "sample|bait|control\nC:\\raw\\ip1.raw|H0YJV7|no\n/mnt/ip2.mzML|H0YJV7|no\nmock|x|yes",
-        "ip1|YY1|T\nip2|YY1|T\nmock|beads|C",
+        "ip1|YY1|T|redone\nip2|YY1|T|ok\nmock|beads|C|ok",
         "My design\n\nrun|bait|type\nip1|YY1|test\nip2|YY1|test\nmock|beads|control",
     ],
 )

@@ -54,6 +54,8 @@ def read_design(source: Any) -> tuple[pd.DataFrame, list[str]]:
     design, account = rows.frame.astype(str), []
     if ignored := [table.label(at) for at in table.filled() if at not in columns.values()]:
         account.append(f"Did not use the design's {first_few(ignored)}.")
+    for role in design.columns.intersection(["bait", "condition", "batch"]):  # DMSO is dmso.
+        design[role] = design[role].groupby(design[role].str.casefold()).transform("first")
     # Some mark only the controls.
     if {IS_CONTROL.get(word.lower(), word) for word in design["control"]} == {True, ""}:
         design["control"] = design["control"].replace("", "no")
@@ -70,7 +72,7 @@ def read_design(source: Any) -> tuple[pd.DataFrame, list[str]]:
 def _is_bait_file(table: Table) -> bool:
     """SAINT's: run, bait, and T or C."""
     kinds = [cell.upper() for cell in table.column(2)]
-    return table.width == 3 and kinds[0:1] in (["T"], ["C"])
+    return table.width >= 3 and kinds[0:1] in (["T"], ["C"])
 
 
 def _conditions_in_labels(baits: pd.Series) -> pd.DataFrame | None:
@@ -154,7 +156,7 @@ def match_baits(
 
     proteins = named | stated
     proteins |= bait_proteins([b for b in labels if b not in proteins], aliases, recovered)
-    # Two spellings may be two constructs, so they keep their labels and stay apart.
+    # Two names of one protein may be two constructs, so they keep their labels and stay apart.
     uses = pd.Series(list(named.values())).value_counts()
     renamed = {b: protein for b, protein in named.items() if uses[protein] == 1 or b == protein}
     renamed = {b: protein for b, protein in renamed.items() if protein == proteins[b]}

@@ -12,6 +12,7 @@ from ppilib.io.mappings import read_mapping
 from ppilib.io.name_lists import read_names
 from ppilib.io.names import NO_NAME, tidy_names
 from ppilib.io.quantities import Quantities
+from ppilib.io.stray_rows import TOTAL
 from ppilib.io.tables import Rows
 from ppilib.io.tables.cells import NO_NUMBER, as_categories, matching
 from ppilib.messages import counted, first_few
@@ -99,6 +100,7 @@ def _named(rows: Rows, identifiers: str) -> Rows:
             f"Named the proteins by {identifiers} (option `identifiers`)"
             + (f", except {lacking:,} without one." if lacking else ".")
         )
+    rows = rows.drop(rows["protein"].str.fullmatch(f"{TOTAL}:?"), "of totals")
     return rows.drop(rows["protein"] == "", "without a name")
 
 

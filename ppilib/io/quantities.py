@@ -80,7 +80,7 @@ def open_quantities(source: Any, **options: Any) -> Table:
             source = source.rename_axis("protein")
         return open_table(source.rename(columns=str))
     table = open_table(source, header=False, **options)
-    if saint_counts.is_interaction_file(table) and is_number(table.sample[0][-1]):
+    if saint_counts.is_interaction_file(table):
         return table
     above = [(line, cells) for line, cells in table.body.items() if line <= table.start][-2:]
     for line, cells in above if table.source.separator.strip(" ") else ():

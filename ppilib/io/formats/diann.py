@@ -2,10 +2,10 @@
 
 import re
 
-from ppilib.io.formats.layout import Layout, Quantity, by_sample
+from ppilib.io.formats.layout import Layout, Quantity, by_sample, holds_text
 from ppilib.io.tables import Table
 
-# Every other column is a run, labelled with the path of its raw file.
+# Every other column of numbers is a run, labelled with the path of its raw file.
 ANNOTATION = "protein(group|ids|names)|genes|firstproteindescription|n(proteotypic)?sequences|"
 
 
@@ -17,7 +17,7 @@ def layout(table: Table) -> Layout | None:
     runs = [
         (table.header[at], at)
         for at, label in enumerate(table.keys)
-        if not re.fullmatch(ANNOTATION, label)
+        if not re.fullmatch(ANNOTATION, label) and not holds_text(table, at)
     ]
     return Layout(
         "DIA-NN's matrix of protein groups",

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ppilib.io.tables import Table
+from ppilib.io.tables.cells import NO_NUMBER
 
 SCALES = ("counts", "intensities", "log2", "log10")
 # Programs mark these through a prefix of the sequence's name: MaxQuant's REV__ and CON__,
@@ -59,6 +60,11 @@ def by_sample(table: Table, found: list[tuple[str, int]]) -> dict[str, int]:
         if columns.setdefault(label, at) != at:
             table.fail(f"two columns are called {table.label(at)}. Give each sample its own name.")
     return columns
+
+
+def holds_text(table: Table, at: int) -> bool:
+    """A sample that saw none of the first proteins has neither numbers nor text."""
+    return not table.is_numeric(at) and not {*table.column(at)} <= {*NO_NUMBER}
 
 
 def run_name(label: str) -> str:

@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 
-from ppilib.io.formats.layout import Layout, Quantity, by_sample
+from ppilib.io.formats.layout import Layout, Quantity, by_sample, holds_text
 from ppilib.io.tables import Table
-from ppilib.io.tables.cells import NO_NUMBER
 
 SYMBOL = "(pg|prey)?(genes?|(gene)?symbols?|genenames?)"
 ACCESSION = "(pg|prey)?(proteins?|(protein|uniprot)?(ids?|accessions?)|proteingroups?|uniprot)|prey"
@@ -20,7 +19,7 @@ REPLICATE = r"(?i)[-_. ]*(rep|r)?[-_. ]*\d+$"
 def matrix(table: Table) -> Layout:
     """Every column of numbers is a sample. Without a known label, the first text is the name."""
     names = {"symbol": table.find(SYMBOL), "accession": table.find(ACCESSION)}
-    text = [at for at in range(table.width) if _holds_text(table, at)]
+    text = [at for at in range(table.width) if holds_text(table, at)]
     if set(names.values()) == {None}:
         names["accession"] = text[0] if text else 0
     samples = [
@@ -64,8 +63,3 @@ def has_replicates(table: Table) -> bool:
 
 def _length(table: Table) -> dict[str, int | None]:
     return {"length": table.find(LENGTH)}
-
-
-def _holds_text(table: Table, at: int) -> bool:
-    """A sample that saw none of the first proteins has neither numbers nor text."""
-    return not table.is_numeric(at) and not {*table.column(at)} <= {*NO_NUMBER}

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from ppilib.io.tables import Rows, Table, open_table
-from ppilib.io.tables.cells import as_categories
+from ppilib.io.tables.cells import NO_NUMBER, as_categories, is_number
 
 INTERACTION_COLUMNS = {"sample": 0, "bait": 1, "accession": 2, "quantity": 3}
 
 
 def is_interaction_file(table: Table) -> bool:
     """Run, bait, prey and quantity, without a header. Runs repeat, unlike a matrix's proteins."""
-    if table.width != len(INTERACTION_COLUMNS) or not table.is_numeric(3):
+    if table.is_labelled or table.width != len(INTERACTION_COLUMNS) or not table.is_numeric(3):
         return False
-    runs = table.column(0)
-    return not table.is_labelled and len(set(runs)) < len(runs)
+    runs, first = table.column(0), [*table.sample[0], "", "", ""][3]
+    return len(set(runs)) < len(runs) and (is_number(first) or first in NO_NUMBER)
 
 
 def with_preys(rows: Rows, preys: Any) -> Rows:
