@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import ppilib
+from ppilib.cli.options import NETWORK, naming_flags
 from ppilib.datasets.organisms import ORGANISMS, current_complexes, current_go, release_of
 from ppilib.errors import InputError, check_choice
 
@@ -82,6 +83,8 @@ def read_knowledge(
     if go is not None:
         account += [*go.account, go.require_match(network.proteins)]
         network = merge_synonyms(network, go)
+        with naming_flags(NETWORK, "") as with_flags:
+            network = replace(network, account=tuple(map(with_flags, network.account)))
     is_own = reference is not None
     if given.get("organism") and not is_own:
         portal = current_complexes(given["organism"])
