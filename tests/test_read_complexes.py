@@ -68,6 +68,17 @@ SAVED = {
     "a total below lists": "Complex,Size,Members\nArp,3,ARP2 ARP3 NAB2\nCap,2,CAP1 007\nTotal,5,\n",
     "a total below lines": "ARP2\tARP3\tNAB2\nCAP1\t007\nTotal\t5\n",
     "a name typed two ways": "complex\tgene\n" + MEMBERSHIP.replace("Arp", "ARP", 1),
+    "dashes": "Arp 2/3 - ARP2, ARP3, NAB2\nCAP - CAP1, 007\n",
+    "a numbered list": "1. ARP2, ARP3, NAB2 (n=3)\n2. CAP1, 007 (n=2)\n",
+    "clusters with spaces": "Cluster 1 ARP2 ARP3 NAB2\nCluster 2 CAP1 007  # capping\n",
+    "brackets": "Arp complex (ARP2, ARP3, NAB2)\nCap complex (CAP1 x2, 007)\n",
+    "printed sets": "frozenset({'ARP2', 'ARP3', 'NAB2'})\nfrozenset({'CAP1', '007'})\n",
+    "R's row names": '"","V1","V2","V3"\n"ARP","ARP2","ARP3","NAB2"\n"CAP","CAP1","007",NA\n',
+    "R's vector": '"","x"\n"ARP2",1\n"ARP3",1\n"NAB2",1\n"CAP1",2\n"007",2\n',
+    "notes after members": "Complex,Gene1,Gene2,Gene3,Source\nA,ARP2,ARP3,NAB2,X\nC,CAP1,007,,Y",
+    "two lists": "Complex,Core subunits,Other subunits\nArp,ARP2;ARP3,NAB2\nCap,CAP1,007\n",
+    "blanks after genes": "Gene,Cluster\nARP2,1\nARP3,1\nACT1,\nNAB2,1\nCAP1,2\n007,2\n",
+    "another footer": "complex\tprotein\n" + MEMBERSHIP + "Number of proteins\t5\n",
     "merged cells": "Complex,Subunit\nArp,ARP2\n,ARP3\n,NAB2\nCap,CAP1\n,007\n",
     "missing names": "ARP2,ARP3,NAB2\nCAP1,007,NA\n",
     "columns under numbers": "Complex 1,Complex 2\nARP2,CAP1\nARP3,007\nNAB2,\n",
@@ -118,7 +129,9 @@ def test_the_network_tells_names_from_members(read):
 
 @pytest.mark.parametrize(
     "content",
-    ["A B\nB C\nC D\nA D\n", "A B 1\nB C 1\nC D 2\n", "protein1,protein2\nA,B\nB,C\nA,C\n",
+    ["u,v\nA1,B1\nA1,C1\nB1,C1\n", "protein,partner\nA,B\nA,C\nB,C\n",
+     "gene1,gene2,method\nA,B,Y2H\nB,C,Y2H\n", "SAGA GCN5,ADA2,SPT7\nRSC STH1,RSC8\n",
+     "A B\nB C\nC D\nA D\n", "A B 1\nB C 1\nC D 2\n", "protein1,protein2\nA,B\nB,C\nA,C\n",
      "Gene A,Gene B,score\nA,B,1\n", "A pp B\nB pp C\nC pp D\n", "GCN5\nADA2\nSPT7\n",
      "gene,SAGA,NuA4\nGCN5,1,0\nESA1,0,1\nTRA1,1,1\n", "id,Gene names\n1,GCN5\n2,ADA2\n3,SPT7\n"],
 )  # fmt: skip

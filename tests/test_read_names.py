@@ -57,6 +57,12 @@ def test_mappings_as_databases_give_them(read, file):
     assert pairs(read(links, mapping=info)) == {("ENSP2", "ONE"): 0.9}
 
 
+def test_synonyms_go_from_a_mapping_and_phrases_stay_whole(read, file):
+    new = ["ONE OLD1", "TWO, OLD2", "Histone H3", "Histone H4"]
+    saved = file("".join(f"P{11111 * n}\t{name}\n" for n, name in enumerate(new, 1)))
+    assert read(ACCESSIONS, mapping=saved).proteins == ("Histone H3", "Histone H4", "ONE", "TWO")
+
+
 def test_a_mapping_that_merges_many_names_is_an_error(read, file):
     wrong_column = file("P11111,Human,ONE\nP22222,Human,TWO\nP33333,Human,THREE\n")
     with pytest.raises(InputError, match="merge 3 different names into 'Human'"):
@@ -75,7 +81,9 @@ LISTS = {
     "notes without a header": "KRT1\tskin\nTUBB\tvery abundant\n",
     "notes on some lines": "KRT1\tsticks to ARP2\nTUBB\n",
     "counts": "Rank,Accession,Gene symbol,Runs\n1,P04264,KRT1,400\n2,P07437,TUBB,380\n",
-    "an unknown header": "Kontaminante\tGefunden mit\nKRT1\tARP2\nTUBB\tARP3\n",
+    "an unknown header": "Art\tKontaminante\nHaut\tKRT1\nSkelett\tTUBB\n",
+    "remarks": "Frequent in our ARP2 runs\nKRT1 # sticks to ARP2\n- TUBB (as ARP2, too)\n",
+    "synonyms": "Entry\tGene Names\nP04264\tKRT1 KRTA\nP07437\tTUBB ARP2\n",
 }
 
 
@@ -135,6 +143,7 @@ def test_a_baits_label_is_resolved_to_its_protein(read, label):
 
 def test_other_words_in_a_label_need_the_protein_in_its_own_pull_down(read):
     assert read("bait,prey\nMAFG_drug,MAFG\nMAFG_drug,BACH1\n").baits == ("MAFG",)
+    assert read("bait,prey\nMAX-Venus,MAX\nMYC_HeLa,MAX\nMAX,MYC\n").baits == ("MAX", "MYC")
     viral = "bait,prey\nSARS_CoV2_N,SARS\nSARS_CoV2_E,BRD4\nHLA-C,HLA\nNKX2-1,NKX2\n"
     assert read(viral).baits == ("HLA-C", "NKX2-1", "SARS_CoV2_E", "SARS_CoV2_N")
 

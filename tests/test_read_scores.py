@@ -38,7 +38,9 @@ def test_an_error_probability_is_turned_round(read, label):
     assert pairs(read(table(label, 0.25, 0.875, 1))) == {AB: 0.75, AC: 0.125}
 
 
-@pytest.mark.parametrize("label", ["FDR", "adj.P.Val", "q-value", "padj", "FDR score"])
+@pytest.mark.parametrize(
+    "label", ["FDR", "adj.P.Val", "q-value", "padj", "Adjusted p-value", "FDR score"]
+)
 def test_an_fdr_cuts(read, label):
     content = table(label, 0.01, 0.2, "NA")
     assert pairs(read(content)) == {AB: 1}
@@ -58,6 +60,11 @@ def test_numbers_that_are_no_known_strength_need_a_choice(read, label):
     assert pairs(read(content, weight="none")) == {AB: 1, AC: 1}
 
 
+def test_a_mass_is_no_weight_and_a_bound_is_a_number(read):
+    content = table("Mol. weight [kDa]\tConfidence\tFDR", "50\t0.9\t<0.001", "40\t0.5\t>0.05")
+    assert pairs(read(content)) == {AB: 0.9}
+
+
 def test_a_distance_is_never_a_weight(read):
     with pytest.raises(InputError, match="Euclidean distance is no strength"):
         read(table("Euclidean distance", 1, 2), weight=3)
@@ -66,7 +73,13 @@ def test_a_distance_is_never_a_weight(read):
 @pytest.mark.parametrize("options", [{}, {"max_fdr": 0.05}, {"max_fdr": 0.05, "weight": "none"}])
 @pytest.mark.parametrize(
     ("label", "up", "down"),
-    [("logFC", 3, -3), ("Fold change", 8, 0.125), ("log2 ratio", "Inf", -1), ("FC", 8, -8)],
+    [
+        ("logFC", 3, -3),
+        ("Fold change", 8, 0.125),
+        ("log2 ratio", "Inf", -1),
+        ("FC", 8, -8),
+        ("Ratio H/L", 8, 0.1),
+    ],
 )
 def test_a_depleted_prey_is_no_hit_whatever_its_fdr(read, label, up, down, options):
     content = table(f"{label}\tFDR", f"{up}\t0.001", f"{down}\t0.001", "5\t0.5")
@@ -95,6 +108,8 @@ def test_real_mist_beside_saint(formats):
 def test_a_column_of_verdicts_and_a_count_of_zero(read):
     assert pairs(read(table("score\tsignificant", "2\tTRUE", "3\tFALSE"))) == {AB: 2}
     assert pairs(read(table("significant", "+", ""))) == {AB: 1}
+    assert pairs(read(table("Interacts", "yes", "no"))) == {AB: 1}
+    assert pairs(read(table("Significant\tDifference", "+\t2", "+\t-2"))) == {AB: 2}
     assert pairs(read(table("Spectral count", 4, 0))) == {AB: 1}
 
 
@@ -136,6 +151,8 @@ NO_PAIRS = {
     "a mapping": "UniProt,Symbol\nP11111,AA1\nP22222,BB1\n",
     "a mapping without a header": "".join(f"P{11111 + n}\tGENE{n}\n" for n in range(30)),
     "preys by baits": "Prey,Bait1,Bait2\nGCN5,12,3\nADA2,7,9\n",
+    "UniProt's mapping": "From\tTo\nP11111\tAA1\nP22222\tBB1\n",
+    "a sheet of baits": "Bait,UniProt,Tag\nAA1,P11111,FLAG\nBB1,P22222,FLAG\n",
     "a design": "sample,bait,control\nip1,GCN5,no\nip2,GFP,yes\n",
     "terms": "Gene,GO term\nGCN5,GO:0000124\nADA2,GO:0000124\n",
     "members": "".join(f"set{n // 5}\tGENE{n}\n" for n in range(30)),

@@ -12,13 +12,16 @@ _CONTROL = (
 # `GFP_2` and `empty vector` are controls; `GFP-RAB5` is not.
 CONTROL = (
     rf"(?:empty|neg|negative|flag|nls|[^\w\n]|_)*(?:{_CONTROL})"
-    rf"(?:{_CONTROL}|only|nls|rep|hela|(?:hek)?293t?|[^\w\n]|[_\d])*"
+    rf"(?:{_CONTROL}|only|nls|flag|rep|hela|(?:hek)?293t?|[^\w\n]|[_\d])*"
 )
 # Words beside a protein's name that leave it the same protein: tags, cell lines and replicates.
 TAG = re.compile(
-    r"(?i)(\dx)?(flag|ha|myc|v5|his|strep|tap)|[em]?[gyr]fp|mcherry|halo|bira\*?|bioid2?|apex2?"
-    r"|(mini)?turbo(id)?|[nc](t|term)?|wt|hela|(hek)?293t?|hct116|u2os|k562|ip\d*|r(ep)?\d+"
+    r"(?i)[nc]?(\d+x?)?(flag|ha|myc|v5|his|strep|tap)\d*|[em]?[gyr]fp|mcherry|halo|gst|mbp|sbp"
+    r"|bira\*?|bioid2?|apex2?|(mini)?turbo(id)?|[nc]t(erm)?|wt|hela|(hek)?293t?|hct116|u2os|k562"
+    r"|ip\d*|r(ep)?\d+"
 )
+# What parts the words of a label. A hyphen belongs to names such as HLA-A, NKX2-1 and SARS-CoV-2.
+BETWEEN_WORDS = re.compile(r"[_\s()/+:]+|[-.](?![A-Z]\b|\d+[A-Z]?\b|CoV)")
 
 
 def usual_controls(baits: Iterable[str], preys: Collection[str]) -> list[str]:
@@ -46,28 +49,24 @@ def resolve_labels(
     caseless = {name.upper(): proteins[name] for name in sorted(proteins, reverse=True)}
 
     def find(name: str) -> str | None:
-        return proteins.get(name) or caseless.get(name.upper())
+        gene = re.sub(r"^([A-Z][a-z]{2}\d+)p$", r"\1", name)  # Ada2p is the protein of ADA2.
+        return proteins.get(name) or caseless.get(name.upper()) or caseless.get(gene.upper())
 
     resolved, unproven = {}, dict[str, list[str]]()
     for label in labels:
-        words = [word for word in re.split(r"[_\s()]+", label) if word]
-        bare = [_without_tags(word) for word in words if not TAG.fullmatch(word)]
-        named = {protein for word in bare if not word.isdecimal() and (protein := find(word))}
-        if protein := find(label) or (find(bare[0]) if len(bare) == 1 else None):
+        words = [word for word in BETWEEN_WORDS.split(label) if word]
+        others = [word for word in words if not TAG.fullmatch(word)]
+        # Where every word is a tag, one may still be the protein, as in MYC_HeLa.
+        named = {
+            found for word in others or words if not word.isdecimal() and (found := find(word))
+        }
+        if protein := find(label):
             resolved[label] = protein
+        elif len(named) == 1 and len(others) < 2:
+            resolved[label] = named.pop()
         elif len(named) == 1:
             unproven.setdefault(named.pop(), []).append(label)
     for protein, own in unproven.items():
         if recovered and all(recovered(label, protein) for label in own):
             resolved |= dict.fromkeys(own, protein)
     return resolved
-
-
-def _without_tags(word: str) -> str:
-    """A hyphen or a dot belongs to the name, as in HLA-A, unless it sets a longer tag apart."""
-    parts = re.split("([-.])", word)
-    while len(parts) > 1 and len(parts[0]) > 1 and TAG.fullmatch(parts[0]):
-        del parts[:2]
-    while len(parts) > 1 and len(parts[-1]) > 1 and TAG.fullmatch(parts[-1]):
-        del parts[-2:]
-    return "".join(parts)

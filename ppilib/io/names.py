@@ -24,13 +24,14 @@ DATE = (
     r"|\d{4}-\d\d-\d\d(?:[ T][\d:]+)?|\d\d?[./]\d\d?[./]\d{2,4}"
 )
 NO_NAME = (
-    r"[-–—?.;|_ ]+|#[A-Z/0]+[!?]|(?i:#?n[/.]a\.?|#nv|<?na>?|nan|none|null|nil|unknown|missing"
-    r"|undefined|unmapped|unassigned|obsolete|deleted|not?[ _-]?(?:found|match|mapped|name|gene))"
+    r"[-–—?.;|_ ]+|#\S+[!?]|#\w/?\w|\\N|(?i:n[/.][ad]\.?|[(<]?(?:na|blank)[)>]?|nan|none|null|nil"
+    r"|unknown|missing|undefined|unmapped|unassigned|obsolete|deleted"
+    r"|uncharacteri[sz]ed(?: protein)?"
+    r"|not?[ _-](?:found|match|mapped|available|hit|name|gene|symbol)[a-z ]*)"
 )
 # Three of those marks are also genes, which their company shows: the fly's nanchung and narrow
-# abdomen, among its numbered or lower-case genes, and influenza's neuraminidase.
-FLY_GENE, INFLUENZA_GENE = r"CG\d{4,5}|FBgn\d+|(?!nan?\n)[a-z]{1,5}", r"HA|NP|PB[12]|NS1|M[12]"
-LOOK_ALIKES = {"nan": FLY_GENE, "na": FLY_GENE, "NA": INFLUENZA_GENE}
+# abdomen, and influenza's neuraminidase.
+FLY_GENES, INFLUENZA_GENES = {"nan", "na"}, {"NA"}
 # A workbook's error values read as empty cells. More than this share are not such accidents.
 MAX_EMPTY_SHARE = 0.2
 # A mapping may join a gene's isoforms and old names, but not so many names, or such a share.
@@ -71,10 +72,18 @@ def check_count(rows: Rows, n_proteins: int) -> None:
 def missing_marks(names: Collection[str]) -> list[str]:
     """Those of the names that only say that a name is missing."""
 
-    def is_gene(mark: str) -> bool:
-        return mark in LOOK_ALIKES and len(matching(LOOK_ALIKES[mark], names)) > 1
-
-    return sorted(filterfalse(is_gene, matching(NO_NAME, names)))
+    marks = set(matching(NO_NAME, names))
+    if marks & FLY_GENES:
+        words = set(matching("[a-z]+", names)) - marks  # As the fly's genes are often named.
+        if matching(r"CG\d{4,5}|FBgn\d+", names) or 3 * len(words) > len(names):
+            marks -= FLY_GENES
+    if marks and len(matching("HA|NP|PB[12]|NS1|M[12]", names)) > 1:
+        marks -= INFLUENZA_GENES
+    if "0" in names and not mostly(
+        r"^\d+$", names
+    ):  # What a spreadsheet's lookup gives for a blank.
+        marks.add("0")
+    return sorted(marks)
 
 
 def translated(rows: Rows, roles: Sequence[str], mapping: Mapping[str, str]) -> Rows:
@@ -188,6 +197,6 @@ def _doubts(names: list[str]) -> list[str]:
         )
     if wordy := _holding(" ,", names):
         sentences.append(f"Took text with spaces or commas as one name: {first_few(wordy, 3)}.")
-    if genes := [name for name in LOOK_ALIKES if name in names]:
+    if genes := sorted(name for name in FLY_GENES | INFLUENZA_GENES if name in names):
         sentences.append(f"Kept {first_few(genes)} as a gene, not as a mark for a missing name.")
     return sentences

@@ -24,6 +24,7 @@ from ppilib.io.names import NO_NAME, kind_of_names
 from ppilib.io.quantities import refuse_raw
 from ppilib.io.tables import Rows, Table, key, open_table
 from ppilib.io.tables.cells import distinct, matching
+from ppilib.io.tables.labels import measure
 from ppilib.io.text import ending
 from ppilib.messages import first_few
 from ppilib.network import Network
@@ -67,6 +68,8 @@ def read_pairs(source: Any, options: Options) -> Pairs:
         table.fail("purifications need baits. Give the option `kind` AP-MS.")
     runs = _runs(table, pair, options.purification) if has_baits else {}
     condition = table.find(columns.CONDITION_COLUMN)
+    if condition is not None and measure(table.label(condition)):  # Such as `Treatment FDR`.
+        condition = None
     other_names = [prey for bait, prey in columns.bait_and_prey(table) if prey != pair.second]
     text = {"first": pair.first, "second": pair.second, **found.text, **runs}
     text |= present(

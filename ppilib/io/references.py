@@ -26,7 +26,7 @@ from ppilib.io.mappings import read_mapping
 from ppilib.io.species import SPECIES_COLUMN, choose_for_complexes
 from ppilib.io.stray_rows import TOTAL
 from ppilib.io.tables import Rows, Table, open_table
-from ppilib.io.tables.cells import is_number, relabel
+from ppilib.io.tables.cells import distinct, is_number, relabel
 from ppilib.io.tables.table import NO_DATA
 from ppilib.io.text import files_among
 from ppilib.messages import counted
@@ -38,7 +38,8 @@ TOOLS = (results, corum, complex_portal, humap, pombase, clusterone)
 SHARES = ("support", "confidence", "fdr")
 NUMBERS = tuple(dict.fromkeys([*SHARES, *(c for c in COMPLEX_COLUMNS if c != "name")]))
 NEARLY_ALL = 0.9
-IN_NO_COMPLEX = ("-1", "NA", "N/A", "#N/A", "-", "nan", "NaN", "None", "none", "unassigned")
+IN_NO_COMPLEX = ("-1", "NA", "N/A", "#N/A", "-", "nan", "NaN", "None", "none")
+UNASSIGNED = "(?i)un(assigned|clustered)|noise|singletons?"
 
 
 def read_complexes(
@@ -155,7 +156,7 @@ def _read_membership(
     if identifiers and identifiers not in found.members:
         rows = rows.note(f"It has no column of {identifiers} identifiers to choose.")
     if found.name == "plain":
-        rows = _without_strays(rows)
+        rows = _without_strays(rows, found.complex < member)
     rows.refuse(rows["complex"] == "", "the complex is missing. Name it on every row.")
     for role in numbers:  # Another tool's `confidence` may be a rank or a percentage.
         values = rows.numbers(role, optional=True)
@@ -175,20 +176,28 @@ def _read_membership(
     return replace(rows, noun="member")
 
 
-def _without_strays(rows: Rows) -> Rows:
+def _without_strays(rows: Rows, names_first: bool) -> Rows:
     """Drop totals, notes and unassigned proteins, and carry a name down its block of rows."""
     is_total = [rows[role].str.contains(f"{TOTAL}| total$") for role in ("complex", "protein")]
-    is_count = rows["protein"].str.contains(r"^\d+\b(?!-)|^$")
-    rows = rows.drop((is_total[0] & is_count) | is_total[1], "of totals")
+    is_count = rows["protein"].str.fullmatch(r"[1-9]\d*( [a-z]+)?")
+    stands_alone = ~rows["complex"].duplicated(keep=False) & (is_count.mean() < 0.5)
+    is_blank = rows["protein"] == ""
+    totals = (is_total[0] & (is_count | is_blank)) | (is_count & stands_alone) | is_total[1]
+    rows = rows.drop(totals, "of totals")
     is_note = rows["complex"].str.match(r"\*|Notes?\b|(\S+ ){3}") & (rows["protein"] == "")
     rows = rows.drop(is_note, "of notes")
     named = rows["complex"][rows["complex"] != ""]
-    if named.is_unique and len(named) > 1:  # As merged cells are saved.
+    if names_first and named.is_unique and 1 < len(named) < len(rows):  # As merged cells are saved.
         carried = [role for role in ("complex", "name", "species") if role in rows]
         starts = rows.frame[carried].where(rows["complex"] != "", axis=0)
         rows = rows.assign(**starts.ffill().fillna(rows.frame[carried]))
-    why = "of proteins in no complex, marked -1, NA or the like"
-    rows = rows.drop(rows.having(["complex"], IN_NO_COMPLEX), why)
+        rows = rows.drop(rows["protein"] == "", "that only name a complex")
+    unassigned = rows.having(["complex"], IN_NO_COMPLEX + ("",) * (not names_first))
+    unassigned |= rows["complex"].str.fullmatch(UNASSIGNED)
+    rows = rows.drop(unassigned, "of proteins in no complex, marked -1, NA or the like")
+    names = set(distinct(rows["complex"]))
+    lists = [name for name in names if names.intersection(re.split(" *[;|] *", name)) - {name}]
+    rows.refuse(rows.having(["complex"], lists), "this names several complexes. Give each a row.")
     return rows.assign(complex=relabel(rows["complex"], lambda name: name.casefold().rstrip(".")))
 
 
@@ -204,11 +213,19 @@ def _refuse_other_tables(rows: Rows, layout: str) -> None:
             "its complexes would have one member each. If that is right, give the option "
             "`layout`; otherwise name the complexes and members with the option `columns`."
         )
-    are_pairs = layout == "lines" and len(sizes) > 2 and (sizes == 2).mean() > NEARLY_ALL
-    if are_pairs and rows["protein"].nunique() < NEARLY_ALL * len(rows):
+    are_pairs = layout != "membership" and len(sizes) > 2 and (sizes == 2).mean() > NEARLY_ALL
+    are_pairs &= rows["protein"].nunique() < NEARLY_ALL * len(rows)
+    if layout in ("named", "gmt"):  # Dimers may share proteins, but each has a name of its own.
+        are_pairs &= rows["name"].nunique() < len(sizes)
+    if layout == "membership" and is_guessed:  # Its complexes may be proteins, with their partners.
+        names, members = (rows[role].astype(str).str.casefold() for role in ("complex", "protein"))
+        are_pairs = names.drop_duplicates().isin(members[members != names]).mean() > 0.2
+    if layout == "columns":
+        are_pairs = rows.frame.duplicated(["complex", "protein"]).mean() > 1 - NEARLY_ALL
+    if are_pairs:
         rows.fail(
-            f"its lines are pairs that share proteins, and {plain_membership.NO_NETWORK}. "
-            "If they are complexes of two, give the option `layout` lines."
+            f"its rows are pairs that share proteins, and {plain_membership.NO_NETWORK}. "
+            f"If they are complexes, give the option `layout` {layout}."
         )
 
 

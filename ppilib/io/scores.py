@@ -11,13 +11,14 @@ from ppilib.errors import InputError
 from ppilib.io.formats.base import PairFormat, present
 from ppilib.io.tables import Rows, Table, key
 from ppilib.io.tables.cells import is_number, relabel
-from ppilib.io.tables.labels import FLAGS, measure
+from ppilib.io.tables.labels import FLAGS, NAMES, measure
 from ppilib.messages import first_few
 
 MAX_FDR = 0.05
 # The kinds of number that can be a weight, the most telling first, and those that never can.
 WEIGHTS = ("strength", "signed strength", "error", "fold change", "strength of a test")
 LOWER_IS_BETTER = ("fdr", "p value", "distance")
+VERDICT = re.compile("(is)?(hit|hcip|interact(s|ion|or|ing)|label|positive)|.*significan.*")
 OBSERVED = ("fdr", "log2_fold_change", "abundance", "relative_abundance")
 
 
@@ -57,9 +58,7 @@ def plan_scores(table: Table, found: PairFormat, taken: set[int], asked: Asked) 
     is_plain = found.is_plain
     own = _find_weight(table, spare, kinds, max(taken)) if is_plain else found.score
     score = own if asked.weight in (None, "none") else _named_weight(table, str(asked.weight))
-    hit = table.find("(is)?(hit|significant)")
-    if hit not in spare or not {cell.lower() for cell in table.column(hit or 0)} <= FLAGS.keys():
-        hit = None
+    hit = next((at for at in spare if _holds_verdicts(table, at)), None)
     min_score, max_fdr, cut = asked.min_score, asked.max_fdr, score
     fdr = first("fdr") if max_fdr is None else first("fdr", "p value", "error")
     if min_score is None and max_fdr is None:
@@ -98,7 +97,9 @@ def plan_scores(table: Table, found: PairFormat, taken: set[int], asked: Asked) 
         divisor=found.divisor,
         weighs=asked.weight != "none",
         is_guess=is_plain and asked.weight is None and not table.is_labelled,
-        drops_depleted=is_plain and hit is None and (asked.weight != "none" or max_fdr is not None),
+        drops_depleted=is_plain
+        and not (found.is_ours and hit)
+        and (asked.weight != "none" or max_fdr is not None),
         unused=tuple(unused) if is_plain and not found.is_ours else (),
     )
 
@@ -170,6 +171,11 @@ def _find_weight(
     return next(iter(plain + [at for kind in WEIGHTS for at in kinds if kinds[at] == kind]), None)
 
 
+def _holds_verdicts(table: Table, position: int) -> bool:
+    cells = {cell.lower() for cell in table.column(position)}
+    return bool(table.header and VERDICT.fullmatch(table.keys[position])) and cells <= FLAGS.keys()
+
+
 def _named_weight(table: Table, column: str) -> int:
     label = table.label(position := table.position(column))
     if measure(label) in LOWER_IS_BETTER and "log" not in key(label):
@@ -184,8 +190,10 @@ def _refuse_unread_scores(table: Table, kinds: dict[int, str | None]) -> None:
     """With no weight and no cut every row is a full edge, although a column may tell them apart."""
     for at, kind in kinds.items():
         cells = table.column(at)
-        has_decimals = any(is_number(cell) and not cell.isdecimal() for cell in cells)
-        if len(set(cells)) > 1 and (kind in LOWER_IS_BETTER or (kind is None and has_decimals)):
+        # Whole numbers from 1 on may be years or identifiers, and at least deny no pair.
+        may_score = any(cell == "0" or (is_number(cell) and not cell.isdecimal()) for cell in cells)
+        may_score &= not (table.header and NAMES.fullmatch(table.keys[at]))
+        if len(set(cells)) > 1 and (kind in LOWER_IS_BETTER or (kind is None and may_score)):
             remedy = {
                 None: f"If it is a strength, give the option `weight` {at + 1}",
                 "distance": "Its small values are the good ones: keep only those rows, or add a "
@@ -198,7 +206,7 @@ def _refuse_unread_scores(table: Table, kinds: dict[int, str | None]) -> None:
 
 
 def _log2_change(values: pd.Series, label: str) -> pd.Series:
-    if re.search("log|^l2?fc|difference", key(label)) or (values < 0).any():
+    if re.search("log|^l2?fc|diff|effect|estimate", key(label)) or (values < 0).any():
         return values * (np.log2(10) if "log10" in key(label) else 1)
     with np.errstate(divide="ignore"):
         return np.log2(values)

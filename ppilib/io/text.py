@@ -77,7 +77,7 @@ def open_text(
             if not measured:
                 _measure(path, file, stream)
             if encoding is None:
-                start = stream.read(SAMPLE_BYTES) + stream.readline()
+                start = stream.read(SAMPLE_BYTES) + stream.readline() or b"\n"
                 encoding = UnicodeDammit(start, user_encodings=ENCODINGS).original_encoding
                 stream.seek(0)
             text = io.TextIOWrapper(stream, encoding)

@@ -17,8 +17,8 @@ from ppilib.io.text import open_text
 from ppilib.progress import ticking
 
 # Cytoscape, igraph, Gephi and yEd number their nodes, and keep the names in these attributes.
-NUMBERED = re.compile(r"(n?\d+(::)?)+")
-NAME_ATTRIBUTES = ("name", "shared name", "label")
+NUMBERED = re.compile(r"([a-z]?\d+(::)?)+")
+NAME_ATTRIBUTES = ("display name", "name", "shared name", "label", "symbol", "gene", "id")
 
 
 def read_graphml(path: FilePath, encoding: str | None) -> Any:
@@ -36,7 +36,7 @@ def read_graphml(path: FilePath, encoding: str | None) -> Any:
             raise InputError(
                 f"Cannot read {path} as GraphML: {error}. Export GraphML, MITAB or a table."
             ) from error
-    if all(map(NUMBERED.fullmatch, graph)):
+    if all(map(NUMBERED.fullmatch, graph)) and "run" not in graph.graph:
         for node, data in graph.nodes(data=True):
             attributes = {name.lower(): value for name, value in data.items()}
             data["protein"] = next(filter(None, map(attributes.get, NAME_ATTRIBUTES)), node)

@@ -5,14 +5,17 @@ from collections.abc import Callable, Collection
 from itertools import pairwise
 
 from ppilib.io.formats import lines
-from ppilib.io.formats.plain_membership import COMPLEX_COLUMNS, GROUP, NO_NETWORK
+from ppilib.io.formats.plain_membership import COMPLEX_COLUMNS, NO_NETWORK
+from ppilib.io.formats.typed_lists import GROUP
 from ppilib.io.tables import Table
 from ppilib.io.tables.cells import mostly
+from ppilib.io.tables.header import filled_width
 from ppilib.io.text import ending
 from ppilib.messages import first_few
 
 NUMBERED = re.compile(rf"(?i)(?:{GROUP}|c|cpx)?[-_ #]?(?P<number>\d+)")
-COMPLEX_WORD = r"(?i) |complex|cluster|module|^cpx-|some$"
+COMPLEX_WORD = r"(?i) |complex|cluster|module|^cpx-|^GO:|some$"
+ENDS_IN_GENE = r"\s\W*[A-Z][A-Za-z]+\d\w*\W*$"
 SMALL_LETTERS = r"^(?!C.*orf).*[a-z]"  # Human symbols have them only in names like C1orf43.
 # Names count as no proteins if so many of them would be unknown by chance less often than this.
 MAX_CHANCE = 0.05
@@ -27,11 +30,13 @@ def find_layout(table: Table, has_header: bool | None, is_protein: IsProtein) ->
     if sum(bool(re.fullmatch(rf"{GROUP}\d+", key)) for key in table.keys) > 1:
         return "columns"
     if lines.has_labels(table, has_header):
-        if lines.first_member_column(table) is None:
+        has_names = table.find(*COMPLEX_COLUMNS) is not None
+        # Two columns of members without a complex are a network's, which that reader refuses.
+        if len(lines.member_columns(table)) in ((0,) if has_names else (0, 2)):
             return "membership"
-        return "lines" if table.find(*COMPLEX_COLUMNS) is None else "named"
+        return "named" if has_names else "lines"
     body, _ = lines.without_notes(table, table.body)
-    if lines.has_colons(body):
+    if lines.are_typed(table, body) or lines.has_row_names(table):
         return "named"
     rows = [[*filter(None, cells)] for cells in [table.source.labels, *body.values()]]
     if not (rows := [cells for cells in rows if len(cells) > 1]):
@@ -41,14 +46,18 @@ def find_layout(table: Table, has_header: bool | None, is_protein: IsProtein) ->
 
     firsts, others = [cells[0] for cells in rows], [name for cells in rows for name in cells[1:]]
     are_named = _count_up(firsts, others) or _are_titles(firsts, others, is_protein)
+    if are_named and table.source.separator in (",", ";") and mostly(ENDS_IN_GENE, firsts):
+        are_named = None  # As in `SAGA GCN5,ADA2`, where a title would take a member with it.
     if len(set(map(len, rows[bool(table.header) :]))) == 1 and _is_table(table, are_named):
         return "membership"
     below = [name for cells in rows[1:] for name in cells]
     are_headed = len(rows[0]) == max(map(len, rows)) and _are_titles(rows[0], below, is_protein)
     if are_headed:
         return "columns"
-    if table.source.labels and table.is_labelled and not are_named:
-        are_headed = None  # A DataFrame's labels are no members, but need not name complexes.
+    # A DataFrame's labels are no members, and a gap in a row is likelier a column that has ended.
+    has_gaps = any("" in row[table.filled()[0] : filled_width(row)] for row in body.values())
+    if (has_gaps or (table.source.labels and table.is_labelled)) and not are_named:
+        are_headed = None
     if are_named:
         return "named"
     if are_named is None or are_headed is None:
@@ -100,6 +109,8 @@ def _is_table(table: Table, are_named: bool | None) -> bool:
     filled = table.filled()
     text = filled if len(filled) == 2 else [at for at in filled if not table.is_numeric(at)]
     columns = [table.column(at) for at in text]
+    if len(columns) == 3 and 5 * len(set(columns[2])) <= len(columns[2]):
+        return True  # Such as pairs with their method.
     if len(columns) < 2 or set(columns[0]) & set(columns[1]):
         return False
     if len(columns) == 2 and mostly(r"[;,|]|\s\S*[A-Z]\S*\d", columns[1]):

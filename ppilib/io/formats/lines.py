@@ -1,18 +1,19 @@
 """Complexes that each fill a line, or a column."""
 
 import re
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import pandas as pd
 
-from ppilib.io.formats.plain_membership import COMPLEX_COLUMNS, NO_NETWORK, split_list
+from ppilib.io.formats.plain_membership import COMPLEX_COLUMNS, NO_NETWORK
+from ppilib.io.formats.typed_lists import REMARK, split_list, split_titled
 from ppilib.io.stray_rows import TOTAL
 from ppilib.io.tables import Rows, Table
 from ppilib.io.tables.cells import is_number, mostly
 from ppilib.io.tables.header import filled_width, is_prose, labelled_line
 from ppilib.io.tables.labels import NAMES
 from ppilib.io.tables.sources import COMMENT
-from ppilib.io.tables.table import NO_DATA
+from ppilib.io.tables.table import HEAD_ROWS, NO_DATA
 from ppilib.messages import counted, first_few
 
 LAYOUTS = {
@@ -21,6 +22,8 @@ LAYOUTS = {
     "gmt": "one complex on each, behind its name",
     "columns": "one complex in each, below its name",
 }
+# `Protein 1`, `Protein B` and `Core subunits` label members; `Protein name` is the same again.
+MEMBER_LABEL = re.compile(r"\D*\d+|(protein|gene)[a-z]|\D*(subunit|member)(s|[a-z])?")
 # A few proteins may go by a number, or nearly all. A mix shows a matrix or another table.
 MAX_NUMBERS = 0.2
 
@@ -31,17 +34,22 @@ def read_lines(table: Table, layout: str, has_header: bool | None, is_ours: bool
     """One row for each member, with its `complex`, and that complex's `name` if it has one."""
     source = table.source
     lines = {at: cells for at, cells in source.lines(unbroken=True) if not COMMENT.match(cells[0])}
-    if layout in ("lines", "named") and (has_header or has_labels(table, has_header)):
+    is_labelled = has_header or has_labels(table, has_header) or has_row_names(table)
+    if layout in ("lines", "named") and is_labelled:
         lines = _below_header(table, lines, layout)
     lines, sentences = (lines, []) if is_ours else without_notes(table, lines)
     if layout == "columns":
         columns = zip_longest(*filter(None, [source.labels]), *lines.values(), fillvalue="")
         lines = {at: list(cells) for at, cells in enumerate(columns, 1) if any(cells)}
-    elif layout == "named" and has_colons(lines):
-        lines = {at: _split_at_colon(cells, source.separator) for at, cells in lines.items()}
+    elif layout == "named" and not is_labelled and are_typed(table, lines):
+        lines = {at: split_titled(_joined(table, cells)) or [""] for at, cells in lines.items()}
+    elif source.separator == " " and not is_ours:
+        lines = {at: REMARK.sub("", " ".join(cells)).split() for at, cells in lines.items()}
     if not lines:
         table.fail(NO_DATA)
 
+    if layout == "named" and not are_typed(table, table.body):  # Empty columns may come first.
+        lines = {line: [*filter(None, cells)] or [""] for line, cells in lines.items()}
     titles, members = {}, {}
     for line, cells in lines.items():
         titles[line], members[line] = _title_and_members(cells, layout)
@@ -64,42 +72,48 @@ def has_labels(table: Table, has_header: bool | None) -> bool:
     if table.source.labels:
         return table.find(NAMES, *COMPLEX_COLUMNS, r"\D+\d") is not None
     known = has_header is not False and labelled_line(table.head, table.source.separator == " ")
-    return bool(known) and table.is_labelled
+    return (bool(known) and table.is_labelled) or table.find(COMPLEX_COLUMNS[0]) is not None
 
 
-def first_member_column(table: Table) -> int | None:
-    """Where the members start, if they run on over numbered or unlabelled columns."""
-    numbered = [at for at, key in enumerate(table.keys) if re.fullmatch(r"\D*\d+", key)]
-    if len(numbered) > 1:
-        return numbered[0]
+def has_row_names(table: Table) -> bool:
+    """Whether the header is only what R or pandas write over rows that have names."""
+    return len(table.header) > 2 and not (table.is_labelled or table.header[0])
+
+
+def member_columns(table: Table) -> list[int]:
+    """The columns of members, if there are several. The last may run on without labels."""
+    name = table.find(*COMPLEX_COLUMNS)
+    found = [at for at, key in enumerate(table.keys) if MEMBER_LABEL.fullmatch(key) and at != name]
+    found = [at for at in found if not table.is_numeric(at) or table.keys[at][-1].isdigit()]
     last = max(filled_width([*table.header]) - 1, 0)
-    runs_on = any(filled_width(cells) > last + 1 for cells in table.sample)
-    ends_with_name = table.find(*COMPLEX_COLUMNS) == last
-    return last + ends_with_name if runs_on or (last == 0 and not ends_with_name) else None
+    width = max(map(filled_width, table.sample))
+    if width > last + 1 or (last == 0 and name is None):
+        return sorted({*found, *range(last + (name == last), width)})
+    return found if len(found) > 1 else []
 
 
-def has_colons(lines: Lines) -> bool:
-    """Whether most lines are a name, one colon and members. Identifiers have a colon each."""
-    texts = [" ".join(cells) for cells in lines.values()]
-    return mostly(r"^[^:=]+(?<!GO)(?<!http)(?<!https)[:=][^:=]+$", texts)
+def are_typed(table: Table, lines: Lines) -> bool:
+    """Whether most lines set a title apart by a mark, as `SAGA: GCN5, ADA2` does."""
+    typed = (split_titled(_joined(table, cells)) for cells in islice(lines.values(), HEAD_ROWS))
+    return 2 * sum(map(bool, typed)) > min(len(lines), HEAD_ROWS)
 
 
 def without_notes(table: Table, lines: Lines) -> tuple[Lines, list[str]]:
     """Leave out titles, notes and totals, and say so."""
     capitals = mostly("^[^a-z]*$", [cell for cells in lines.values() for cell in cells if cell])
-    words_show, colons = capitals and table.source.separator == " ", has_colons(lines)
+    words_show, typed = capitals and table.source.separator == " ", are_typed(table, lines)
 
     def is_note(line: int, cells: list[str]) -> bool:
         text = " ".join(cells)
         if re.match(TOTAL, text) and any(map(is_number, re.split("[: ]+", text)[1:3])):
             return True
-        if colons and re.search("[:=]", text):
-            return bool(re.search(r"(?i)^notes?\b|:$", text))
+        if typed and split_titled(_joined(table, cells)):
+            return bool(re.match(r"(?i)notes?\b", text))
         if len(cells) == 1:
             has_words = text.count(" ") > 2 and re.search("[a-z]{3}", text)
-            return bool(has_words) or ((colons or line < table.start) and is_prose(text))
+            return bool(has_words) or ((typed or line < table.start) and is_prose(text))
         words = sum(cell.islower() and cell.isalpha() for cell in cells)
-        return words_show and words > (not colons)
+        return words_show and words > (not typed)
 
     filled = {line: [*filter(None, cells)] for line, cells in lines.items()}
     notes = {line: " ".join(cells) for line, cells in filled.items() if is_note(line, cells)}
@@ -111,18 +125,18 @@ def without_notes(table: Table, lines: Lines) -> tuple[Lines, list[str]]:
 def _below_header(table: Table, lines: Lines, layout: str) -> Lines:
     """The rows of data, cut to the complex's name and its members where the labels show them."""
     rows = {line: cells for line, cells in lines.items() if line >= table.start}
-    if (start := first_member_column(table)) is None:
+    if not (columns := member_columns(table)) or has_row_names(table):
         return rows
-    name = table.find(*COMPLEX_COLUMNS) or 0
-    before = slice(name, name + 1) if layout == "named" else slice(0)
+    last = max(filled_width([*table.header]), columns[-1] + 1)
+    columns = [table.find(*COMPLEX_COLUMNS) or 0, *columns] if layout == "named" else columns
     return {
-        line: cells[before] + cells[max(start, layout == "named") :] for line, cells in rows.items()
+        line: [cells[at] for at in dict.fromkeys(columns) if at < len(cells)] + cells[last:]
+        for line, cells in rows.items()
     }
 
 
-def _split_at_colon(cells: list[str], separator: str) -> list[str]:
-    title, *members = re.split("[:=]", (separator or "\t").join(cells), maxsplit=1)
-    return [title.strip("\t,; "), *split_list("".join(members))]
+def _joined(table: Table, cells: list[str]) -> str:
+    return (table.source.separator or "\t").join(filter(None, cells))
 
 
 def _title_and_members(cells: list[str], layout: str) -> tuple[str, list[str]]:
@@ -130,8 +144,9 @@ def _title_and_members(cells: list[str], layout: str) -> tuple[str, list[str]]:
         # ppilib numbers its complexes, and names them in the description.
         is_numbered = re.fullmatch(r"complex_\d+", cells[0]) and cells[1:2] not in ([""], ["na"])
         return cells[1 if is_numbered and cells[1:] else 0], [*filter(None, cells[2:])]
-    filled = [*filter(None, cells)]
-    return ("", filled) if layout == "lines" else (filled[0].rstrip(":"), filled[1:])
+    if layout == "lines":
+        return "", [*filter(None, cells)]
+    return cells[0].rstrip(":"), [*filter(None, cells[1:])]
 
 
 def _without_other_cells(table: Table, members: Lines) -> tuple[Lines, list[str]]:
@@ -159,9 +174,15 @@ def _without_other_cells(table: Table, members: Lines) -> tuple[Lines, list[str]
         table.fail("its members would be a mix of names and numbers. Give the option `columns`.")
     # Such as a line that was typed with commas among lines with tabs.
     lists = {cell for cells in members.values() for cell in cells if re.search("[, ]", cell)}
+    if table.header:  # Below `Core subunits`, a semicolon joins no protein group.
+        lists |= {cell for cells in members.values() for cell in cells if ";" in cell}
     members = {
         line: [name for cell in cells for name in (split_list(cell) if cell in lists else [cell])]
         for line, cells in members.items()
     }
+    for line, cells in members.items():
+        for cell in cells:
+            if re.search(r'^[>|\[{]|"', cell) or cell.count("(") != cell.count(")"):
+                table.fail(f"{cell!r} is no protein's name. Save the complexes as a table.", line)
     sentence = f"Left out numbers or notes in the same place of each line: {first_few(left_out)}."
     return members, [sentence] if left_out else []

@@ -34,7 +34,10 @@ PHYSICAL = (
     r"|(?:^|\()association|covalent|disulfide|reaction|cleavage|ylation|ubiquitination|proximity"
 )
 GENETIC = r"MI:0208|MI:0254|genetic|synthetic|suppress|enhancement|epistasis|additive|lethal"
-NO_PROTEIN = "^(?:chebi|chembl|pubchem|rnacentral|mirbase|complex portal|ddbj)"
+NO_PROTEIN = (
+    "^(?:chebi|chembl|pubchem|rnacentral|mirbase|complex portal|ddbj)"
+    r"|^ensembl:ENS[A-Z]*[GT]\d|^refseq:[NX][MR]_"
+)
 
 
 def recognise(table: Table, choices: Choices) -> PairFormat | None:

@@ -2,7 +2,7 @@
 
 import re
 from itertools import combinations, product
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from ppilib.io.formats.base import ENDS
 from ppilib.io.names import kind_of_names
@@ -14,7 +14,10 @@ RUN_COLUMNS = (
     "(purification|pulldown|experiment|run|sample)(id|name)?|ip(id|name)|idrun",
     "(bio|biological)?(replicate|rep)(id)?",
 )
-CONDITION_COLUMN = "(condition|treatment|cell(line|type)?|tissue|time(point)?|strain|genotype)s?"
+CONDITION_COLUMN = (
+    ".*(condition|treatment|cell(line|type)|tissue|timepoint|stimul|genotype).*"
+    "|(drug|strain|cell)s?|time(min|h|hours?)?"
+)
 COMPLEX_COLUMN = "(complex|cluster|module)(id|name)?"
 NO_PROTEINS = "|".join(
     [
@@ -24,7 +27,7 @@ NO_PROTEINS = "|".join(
         ".*(fraction|slice|band|file|channel|descr|annotation|sequence|peptide|pathway|term).*",
     ]
 )
-SAMPLE_NAME = r"(?i)^(fr?|frac|fraction|sample|run|rep|slice)[-_ .]?\d+$"
+SAMPLE_NAME = r"(?i)^(GO:|fr?|frac|fraction|sample|run|rep|slice)[-_ .]?\d+$"
 TWIN_MARKS = (("source", "target"), ("from", "to"), ("a", "b"), ("1", "2"), ("x", "y"))
 # In so many rows of pairs, the two columns would share at least this part of their names.
 TELLING_ROWS, MIN_SHARED = 20, 0.05
@@ -45,6 +48,8 @@ def find_pair(table: Table, identifiers: str | None) -> Pair:
         if identifiers:
             offered.sort(key=lambda pair: [_misfit(table, at, identifiers) for at in pair[::-1]])
         pair = Pair(*offered[0])
+        if "prey" not in table.keys[pair.second] and _is_lookup(table, pair.first, pair.second):
+            _refuse(table)
     else:
         pair = _by_cells(table)
     lists = [at for at in pair[:2] if _lists_names(table, at)]
@@ -65,9 +70,10 @@ def bait_and_prey(table: Table) -> list[tuple[int, int]]:
 
     baits = labelled("bait") or labelled("target")
     preys = labelled("prey") or labelled("^interactor(?!.$)|interacting")
-    if labelled("bait") and not preys:
-        named = [at for at in usable if NAMES.fullmatch(table.keys[at])]
-        preys = [at for at in named if not re.search("complex|cluster|^id$", table.keys[at])]
+    # Beside `Bait`, a column such as `Gene` or `UniProt` names the prey, or gives its other name.
+    named = [at for at in usable if NAMES.fullmatch(table.keys[at]) and labelled("bait")]
+    others = [at for at in named if not re.search("complex|cluster|^(id|name)$", table.keys[at])]
+    preys += [at for at in others if at not in preys]
 
     def doubts(pair: tuple[int, int]) -> tuple[object, ...]:
         bait, prey = pair
@@ -153,6 +159,8 @@ def _lists_names(table: Table, position: int) -> bool:
 def _by_cells(table: Table) -> Pair:
     filled = table.filled()
     if len(filled) > 2 and table.header:
+        if not table.is_numeric(filled[0]) and all(map(table.is_numeric, filled[1:])):
+            _refuse(table)
         filled = [at for at in filled if table.keys[at] not in ("", "index")]
     if len(filled) < 2:
         table.fail(
@@ -177,15 +185,26 @@ def _by_cells(table: Table) -> Pair:
             [] if may_number_rows and len(whole) == 3 else [at for at in whole if at in filled[:2]]
         )
     if len(text) != 2 or _are_no_partners(table, *text):
-        table.fail(
-            "cannot tell which two columns hold the proteins of a pair. Give the option "
-            f"`columns`, choosing from {table.labels()}. Save a matrix as a list of pairs. For "
-            "a table of raw quantities, begin with `ppilib design`.",
-            table.start,
-        )
+        _refuse(table)
     bait = table.find(".*bait.*")
     first, second = text[::-1] if bait == text[1] else text
     return Pair(first, second, certain=bait == first)
+
+
+def _refuse(table: Table) -> NoReturn:
+    table.fail(
+        "cannot tell which two columns hold the proteins of a pair. Give the option `columns`, "
+        f"choosing from {table.labels()}. Save a matrix as a list of pairs. For a table of raw "
+        "quantities, begin with `ppilib design`.",
+        table.start,
+    )
+
+
+def _is_lookup(table: Table, first: int, second: int) -> bool:
+    """Whether each row gives one protein's other name, as a mapping or a sheet of baits does."""
+    names = table.column(first)
+    kinds = {kind_of_names(table, at) for at in (first, second)}
+    return len(set(names)) == len(names) > 1 and len(kinds) > 1 and "accession" in kinds
 
 
 def _share_names(table: Table, first: int, second: int) -> bool:
@@ -204,10 +223,15 @@ def _are_no_partners(table: Table, first: int, second: int) -> bool:
     columns = table.column(first), table.column(second)
     if sum(mostly(SAMPLE_NAME, cells) for cells in columns) == 1:
         return True
+    counts = [len(set(cells)) for cells in columns]
+    if min(counts) > 1 and counts[0] * counts[1] == len(table.sample) > 5:
+        return True  # Each with each, as proteins with samples are.
+    if re.search("partner|interact|neighbo|hit", " ".join(keys)):
+        return False
+    if "bait" in keys:  # A bait has several preys, and not merely a tag or a role.
+        return len(set(columns[keys.index("bait")])) == len(table.sample) > 1
     names_one_protein = any(map(NAMES.fullmatch, keys)) and keys[0] != keys[1]
-    names_partners = re.search("partner|interact|bait|prey|neighbo|target|hit", " ".join(keys))
-    is_described = mostly(" ", columns[0]) != mostly(" ", columns[1])
-    return not names_partners and (names_one_protein or is_described)
+    return names_one_protein or mostly(" ", columns[0]) != mostly(" ", columns[1])
 
 
 def _refuse_saint_input(table: Table, filled: list[int], text: list[int]) -> None:

@@ -5,18 +5,23 @@ from collections.abc import Sequence
 
 from ppilib.io.formats.base import MembershipFormat
 from ppilib.io.formats.pair_columns import bait_and_prey, twins
+from ppilib.io.formats.typed_lists import GROUP, split_list
 from ppilib.io.names import kind_of_names
 from ppilib.io.tables import Table
 from ppilib.io.tables.cells import mostly
 from ppilib.io.tables.header import PLACEHOLDER
 
-GROUP = "((protein)?complex|cluster|module|community|group|set)(e?s)?"
-COMPLEX_COLUMNS = (f"{GROUP}(id|ac|number|no)?", ".*cluster", f"{GROUP}name|complex.*", "name|id")
+COMPLEX_COLUMNS = (
+    f"{GROUP}(id|ac|number|no)?",
+    ".*cluster|membership|modularityclass",
+    f"{GROUP}name|complex(?!size|type).*|term",
+    "name|id",
+)
 MEMBER = "(protein|member|subunit|component|orf|node|gene|symbol|uniprot|accession|entrez)"
 MEMBER_COLUMNS = (
     "(protein|member|subunit|component|orf|node)s?|nodeids",
     "(gene|symbol|genesymbol|genename)s?",
-    f"(?!.*(descr|note|comment)).*{MEMBER}.*|systematic(name|id)|name",
+    f"(?!.*(descr|note|comment|type|role)).*{MEMBER}.*|systematic(name|id)|composition|name|label",
 )
 NO_NETWORK = "a network is no list of complexes"
 
@@ -34,21 +39,12 @@ def recognise(table: Table, columns: Sequence[str | int] | None) -> MembershipFo
     # With a row for each member, `A;B` is a protein group and no list.
     complexes = table.column(group)
     is_plural = table.header and re.search("[^s]s$|list", table.keys[offered[0]])
-    has_lists = is_plural or len(set(complexes)) > 0.9 * len(table.sample)
+    has_lists = (
+        is_plural
+        or len(set(complexes)) > 0.9 * len(table.sample)
+        or _lists(table, offered[0], "[;,|]")
+    )
     return MembershipFormat("plain", group, members, title, split_list if has_lists else None)
-
-
-def split_list(cell: str) -> list[str]:
-    """The names in a typed list, without remarks in brackets: `GCN5 (catalytic), ADA2 and SPT7`."""
-    cell = re.sub(r"\s\([^()]*\)|\(\d+\)(?![^,;|\s])|[\[\]{}'\"]|^c?\(|\.$", " ", cell)
-    pieces = re.split(r"[,;|\n\t]|\s(?:and|[&+/])\s|(?<=\w)[+/](?=[A-Z])", cell)
-    pieces = [piece.strip() for piece in pieces]
-    pieces = [p.removesuffix(")").strip() if "(" not in p else p for p in pieces]
-    # Spaces part names too, but not the words of a name such as `Histone H3`.
-    is_phrase = re.compile(r"\b[A-Za-z][a-z]{4,}\b(?!\d)").search
-    return [
-        name for p in pieces for name in ([p] if len(pieces) > 1 and is_phrase(p) else p.split())
-    ]
 
 
 def _find_columns(table: Table) -> list[int]:
@@ -57,7 +53,8 @@ def _find_columns(table: Table) -> list[int]:
     group = table.find(*COMPLEX_COLUMNS)
     labelled = [at for p in MEMBER_COLUMNS for at in filled if table.header and _fits(table, p, at)]
     members = [at for at in dict.fromkeys(labelled) if at != group]
-    members.sort(key=table.is_numeric)  # `Subunits` may only count them.
+    # `Subunits` may only count them, and `Protein` describe them.
+    members.sort(key=lambda at: table.is_numeric(at) or mostly(r"[a-z] [a-z]{4}", table.column(at)))
     is_network = bait_and_prey(table) or twins(table)
     if group is not None and members and not (is_network and table.keys[group] in ("name", "id")):
         return [group, *members]
@@ -81,5 +78,5 @@ def _fits(table: Table, pattern: str, at: int) -> bool:
     return bool(re.fullmatch(pattern, table.keys[at])) and not PLACEHOLDER.fullmatch(table.keys[at])
 
 
-def _lists(table: Table, position: int) -> bool:
-    return mostly("[;,| ]", table.column(position))
+def _lists(table: Table, position: int, marks: str = "[;,| ]") -> bool:
+    return mostly(marks, table.column(position))

@@ -9,12 +9,15 @@ from ppilib.io.tables.sources import COMMENT
 from ppilib.io.text import ending
 
 # SIF leaves its relations free. These words say that two proteins touch.
-PHYSICAL = r"^(?:pp|ppi|1)?$|interact|bind|complex|physical|associat|protein.protein"
+PHYSICAL = (
+    r"^(?:pp|ppi|1)?$|interact|bind|complex|physical|associat|protein.protein"
+    r"|y2h|hybrid|ap.?ms|co.?ip|affinity|pull"
+)
 
 
 def is_sif(table: Table) -> bool:
     relations = {cells[1] if len(cells) > 2 else "" for cells in table.body.values()}
-    return ending(table.name) == ".sif" or {"pp"} <= relations <= {"pp", "pd", ""}
+    return ending(table.name) == ".sif" or {"pp"} <= relations <= {"pp", "pd", "gi", "gl", ""}
 
 
 def as_pairs(table: Table, choices: Choices) -> tuple[Table, PairFormat]:

@@ -8,7 +8,7 @@ from ppilib.io.formats.base import ENDS, Choices, PairFormat
 from ppilib.io.tables import Rows, Table
 from ppilib.io.tables.cells import distinct, relabel
 
-SPECIES_PREFIX = re.compile(r"\d+\.(?=.*[A-Za-z])")  # As in `4932.YAL001C`.
+SPECIES_PREFIX = re.compile(r"^\d+\.(?=.*[A-Za-z])")  # As in `4932.YAL001C`.
 
 
 def recognise(table: Table, choices: Choices) -> PairFormat | None:

@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype, union_categoricals
 
 PADDING = ' "\t\n\r\xa0\u200b\u2009\u202f\u3000\ufeff'
-NUMBER = re.compile(r"[-+−]?(?!0\d)[.,]?\d[\d.,]*([eE][-+]?\d+)? ?%?")
+NUMBER = re.compile(r"[<>≤]? ?[-+−]?(?!0\d)[.,]?\d[\d.,]*([eE][-+]?\d+)? ?%?")
 # What programs write where a number is missing. "Filtered" is Spectronaut's word.
 NO_NUMBER = ("", "NA", "NaN", "nan", "NAN", "N/A", "n/a", "#N/A", "#NUM!", "-", "Filtered")
 

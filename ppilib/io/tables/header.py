@@ -67,6 +67,8 @@ def first_line(body: Head) -> tuple[int, bool]:
         counts_up = len(filled) > 1 and filled == [str(n) for n in range(width - (not cells[0]))]
         if counts_up and (names or not cells[0]):
             return line, True  # As pandas labels columns that have no names.
+        if len(cells) == width > 1 and not cells[0] and all(row[0] for row in below):
+            return line, True  # Row names have no label.
         if names.intersection(cells):
             return line, False
         # R gives its row numbers no label, and pandas an empty one.
@@ -119,7 +121,7 @@ def _is_header(cells: list[str], below: list[list[str]], names: set[str]) -> boo
         column = [row[at] for row in below if at < len(row) and row[at] not in NO_NUMBER]
         if cell not in NO_NUMBER and len(column) > 2 and all(map(is_number, column)):
             return True
-    if any(re.search(r"\d.|[03-9]", cell) for cell in cells):
+    if any(re.search(r"\d.|(?<!_)[03-9]", cell) for cell in cells):
         return False
     if any(map(str.isupper, cells)):  # Only ORF names or accessions below can show it.
         return len(names) > 3 and all(re.search(r"\d{3}", name) for name in names)

@@ -12,25 +12,34 @@ NAMES = re.compile(f"from|to|(?:{_WORD})+[ab12xy]?(?:{_WORD})*")
 
 # What a column of numbers measures. The first kind that matches counts.
 MEASURES = {
-    "other": ".*(molecular|length|pubmed|pmid|taxid|taxon|betweenness|year).*|mw|index|suid",
-    "strength of a test": "(neg|minus)?log(10|2)?(p|q|fdr|adjp)(val.*|adj)?|.*neglog.*",
-    "fdr": ".*(fdr|qval|padj|adjp|falsediscovery|correctedp).*|q",
+    "other": (
+        ".*(mol(ecular)?weight|kda|mass$|length|pubmed|pmid|taxid|taxon|betweenness|year).*"
+        "|mw|index|suid|(protein|peptide|psm|pg|global)(fdr|qvalue)"
+    ),
+    "strength of a test": "(neg|minus)?log(10|2)?(.*pval.*|p|q|fdr|adjp|padj|qval.*)|.*neglog.*",
+    "fdr": ".*(fdr|qval|p(val(ue)?)?adj|(adj|adjusted|corrected)p|falsediscovery).*|q",
     "p value": ".*(pval|evalue).*|p",
-    "error": ".*(err(or)?prob|prob.*(err|false|wrong)|false.*prob|errorrate).*|pep(score)?|error",
-    "distance": ".*(dist$|distance|dissimilar|diverg|rank|cost).*|kd",
-    "fold change": ".*(fold|log(2|10)?fc|ratio$|log2?ratio|enrichment$|difference).*|l?2?fc[ab]?",
+    "error": ".*(err(or)?prob|prob.*(err|false|wrong|random)|false.*prob|errorrate).*|pep|error",
+    "distance": (
+        ".*(dist$|distance|dissimilar|diverg|rank|cost|rmsd|ic50|kcal|lowerisbetter).*"
+        "|pae.*|kd.*|.*affinity(kd.*|[nuµ]m)"
+    ),
+    "fold change": (
+        ".*(fold|log(2|10)?fc|ratio(?!n)|enrichment(?!score)|diff(erence|$)|log2.*(control|ctrl)).*"
+        "|l?2?fc[ab]?|effect(size)?|estimate"
+    ),
     "signed strength": (
         ".*(correlat|pearson|spearman|zscore|scorez|logodds|socioaffinity).*|corr?|r|rho|pcc|z"
     ),
-    "quantity": ".*(count|spec(?!i)|psm|peptide|intensit|abundance|lfq|ibaq).*",
+    "quantity": "(?!.*similar).*(count|spec(?!i)|psm|peptide|intensit|abundance|lfq|ibaq).*|freq",
     "strength": (
         ".*(weight|score|confidence|probabilit|strength|similarit|affinit|jaccard).*"
-        "|w|prob|conf|pint|avgp|dice"
+        "|w|sp|prob|conf|pint|avgp|dice"
     ),
 }
 # The cells of a column of yes and no, in lower case.
-FLAGS = dict.fromkeys(("true", "yes", "y", "+", "1"), True)
-FLAGS |= dict.fromkeys(("false", "no", "n", "-", "0"), False)
+FLAGS = dict.fromkeys(("true", "yes", "y", "+", "1", "*", "**", "***"), True)
+FLAGS |= dict.fromkeys(("false", "no", "n", "-", "0", "ns"), False)
 
 
 def key(label: object) -> str:

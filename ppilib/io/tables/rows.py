@@ -66,7 +66,7 @@ class Rows:
     def numbers(self, role: str, *, optional: bool = False, infinite: bool = False) -> pd.Series:
         """A column as numbers, which must be there unless `optional`, and finite unless `infinite`.
 
-        Decimal commas and percentages are understood.
+        Decimal commas, percentages and bounds such as `<0.01` are understood.
         """
         values, label = self.frame[role], self.labels.get(role, role)
         if not is_any_real_numeric_dtype(values):
@@ -88,8 +88,9 @@ class Rows:
                 f"the comma in {commas.iloc[0]!r} may mark decimals or thousands. "
                 f"Save {label} without thousands marks and with a decimal point.",
             )
-        plain = cells.str.translate(str.maketrans(",−", ".-", "%"))
+        plain = cells.str.translate(str.maketrans(",−", ".-", "%<>≤"))
         values = pd.to_numeric(plain, errors="coerce") / np.where(cells.str[-1:] == "%", 100, 1)
+        values = values.mask(cells.str[:1] == ">", np.nextafter(values, np.inf))  # Fails its cut.
         unreadable = (values.isna() & ~cells.isin(NO_NUMBER)).to_numpy()
         for line, cell in column[unreadable[codes]].items():
             self.fail(f"{label} is {cell!r}, not a number. Correct or remove that row.", line)
