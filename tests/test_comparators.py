@@ -196,6 +196,12 @@ def test_numbers_per_cluster_equal_networkx_and_scipy(weighted, tmp_path):
         ppilib.write_complexes(result, tmp_path / "found.tsv")
         again = ppilib.read_complexes(tmp_path / "found.tsv").summary()
         pd.testing.assert_frame_equal(again, result.summary(), check_like=True)
+    ppilib.write_complexes(found, tmp_path / "found.xlsx")
+    sheet = pd.read_excel(tmp_path / "found.xlsx", "complexes", engine="openpyxl")
+    assert sheet["quality"].tolist() == pytest.approx(found.summary()["quality"].tolist())
+    ppilib.write_complexes(scored, tmp_path / "found.graphml", graph)
+    node = nx.read_graphml(tmp_path / "found.graphml").nodes[min(scored[0])]
+    assert node["score"] == pytest.approx(expected[0])
 
 
 @pytest.mark.parametrize("seed", SEEDS)

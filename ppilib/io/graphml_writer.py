@@ -20,7 +20,7 @@ NODE_TYPES = {
     "bait": "boolean",
     "n_complexes": "long",
     "complexes": "string",
-    "fdr": "double",
+    **dict.fromkeys(("fdr", "score", "density", "quality", "p_value"), "double"),
 }
 EDGE_TYPES = {"weight": "double", "complexes": "string"}
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ppilib.complexes import Complexes, as_complexes
+from ppilib.complexes import COMPLEX_COLUMNS, Complexes, as_complexes
 from ppilib.errors import InputError
 from ppilib.io.atomic import FilePath
 from ppilib.io.graphml_writer import graphml_lines
@@ -132,4 +132,5 @@ def _summary(table: pd.DataFrame) -> pd.DataFrame:
     members = members.where(members.map(len) <= CELL_CHARACTERS, "see 'members'")
     older = [name for name in ("confidence", "name", *LABELS[1:]) if name in table]
     summary = groups[older].first().assign(size=groups.size(), members=members)
-    return summary.join(groups[table.columns.intersection(["fdr"])].first()).reset_index()
+    newer = [name for name in COMPLEX_COLUMNS if name in table and name not in older]
+    return summary.join(groups[newer].first()).reset_index()
