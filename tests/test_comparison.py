@@ -15,7 +15,7 @@ EXAMPLE = bundled("data") / "example"
 PARTNERS = list("ABCDEF")
 
 
-def experiment(drug=None, *, bait="BAIT", replicates=3, controls=3):
+def experiment(drug=None, *, bait="BAIT", replicates=3, controls=3, partners=PARTNERS):
     """A bait with six partners over a background. `drug` multiplies proteins under the drug."""
     random = np.random.default_rng(0)
     design = pd.DataFrame(
@@ -29,7 +29,7 @@ def experiment(drug=None, *, bait="BAIT", replicates=3, controls=3):
         [f"background{number}" for number in range(200)],
         design["sample"],
     )
-    for protein in ["BAIT", *PARTNERS]:
+    for protein in ["BAIT", *partners]:
         values.loc[protein] = np.where(design["control"], 0, 2.0**27)
     for protein, factor in (drug or {}).items():
         values.loc[protein, (design["condition"] == "drug").to_numpy()] *= factor
@@ -63,6 +63,13 @@ def test_more_bait_alone_is_no_change(controls):
 @pytest.mark.parametrize("replicates", [2, 3])
 def test_a_partner_that_vanishes_is_lost(replicates):
     assert called(experiment({"A": 0}, replicates=replicates)) == {"A": "lost"}
+
+
+def test_a_crowd_of_partners_must_move_against_bait_and_background():
+    crowd = [f"P{number}" for number in range(60)]
+    assert called(experiment({"BAIT": 4, "P0": 8}, partners=crowd)) == {"P0": "gained"}
+    lost = called(experiment(dict.fromkeys(crowd, 1 / 8), partners=crowd))
+    assert lost == dict.fromkeys(crowd, "lost")
 
 
 def test_a_foreign_bait_is_measured_by_its_partners():

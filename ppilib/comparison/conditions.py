@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ppilib._numerics.statistics import false_discovery_rates
-from ppilib.comparison.contrast import contrast
+from ppilib.comparison.contrast import MAX_DRIFT, contrast
 from ppilib.comparison.result import Comparison, complex_table, pooled
 from ppilib.complexes import Sets
 from ppilib.detectors.cocomplex import cocomplex
@@ -240,7 +240,9 @@ def _account(
         sentences.append(
             f"Did not compare {first_few(skipped)}: not run, or not seen, in one of the conditions."
         )
-    if moved := [f"{bait} ({2**drift:.2g})" for bait, drift in drifts.items() if abs(drift) > 1]:
+    if moved := [
+        f"{bait} ({2**drift:.2g})" for bait, drift in drifts.items() if abs(drift) > MAX_DRIFT
+    ]:
         sentences.append(
             f"Relative to the bait, most partners of {first_few(moved)} change by the factor in "
             "brackets. So many together say more of the pull-down than of any partner, so only "

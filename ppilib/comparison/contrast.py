@@ -20,6 +20,8 @@ MAX_BANDS, MIN_BAND = 8, 100
 # So many partners are more than a complex or two. What moves them all is the pull-down itself:
 # thin controls, or a bait whose own signal is no measure of its labelling.
 CROWD = 50
+# But a crowd that moves more than twofold against both bait and background has truly changed.
+MAX_DRIFT = 1.0
 # A protein that no run sees may have any amount at which all runs miss it more often than this.
 SELDOM = 0.01
 
@@ -73,8 +75,12 @@ def contrast(
         bait_freedom = np.inf
     else:
         bait_shift, bait_variance, bait_freedom = difference[bait], variance[bait], freedom[bait]
-    loading = _median(difference[~is_partner], bait_shift)
+    loading = _median(difference[~is_partner], np.nan)
     crowd = _median(difference[is_partner], np.nan, least=CROWD)
+    if np.isnan(loading):
+        loading = bait_shift
+    elif abs(crowd - np.clip(crowd, *sorted([bait_shift, loading]))) > MAX_DRIFT:
+        crowd = np.nan
 
     # A protein that one condition never sees is at most at that condition's limit of detection.
     misses_a, misses_b = _misses(a), _misses(b)
