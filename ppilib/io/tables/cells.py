@@ -34,15 +34,14 @@ def is_number(cell: str) -> bool:
 
 def as_categories(column: pd.Series) -> pd.Series:
     """Any column as categorical text."""
-    if infer_dtype(column) == "mixed":  # Lists cannot be hashed.
-        column = column.map(as_text)
-    codes, cells = pd.factorize(column)
-    texts = cells.tolist()
-    if infer_dtype(cells) == "string" and codes.min(initial=0) >= 0:
-        joined = "".join(texts)
-        if joined.isascii() and not any(mark in joined for mark in (*PADDING, "'", ".0")):
-            return _categorical(codes, cells, column.index)  # As most columns are: clean.
-    return _merged(codes, [*map(as_text, texts), ""], column.index)  # A missing cell has code -1.
+    cells = column.to_numpy()
+    # pandas' parser makes one object of equal cells, and addresses are quicker to tell than text.
+    identities = np.frombuffer(cells.tobytes(), np.intp) if cells.dtype == object else cells
+    codes, kinds = pd.factorize(identities, use_na_sentinel=False, size_hint=2**16)
+    examples = np.empty(len(kinds), np.intp)
+    examples[codes] = np.arange(len(codes))
+    texts = column.iloc[examples].tolist()
+    return _merged(codes, texts if _are_clean(texts) else map(as_text, texts), column.index)
 
 
 def relabel(column: pd.Series, change: Callable[[str], str]) -> pd.Series:
@@ -78,10 +77,15 @@ def mostly(pattern: str, cells: Collection[str]) -> bool:
     return 2 * sum(map(bool, map(re.compile(pattern).search, cells))) > len(cells)
 
 
+def _are_clean(cells: Collection[Any]) -> bool:
+    """Whether `as_text` would change none of the cells, as is usual."""
+    if infer_dtype(cells, skipna=False) != "string":
+        return False
+    joined = "".join(cells)
+    return joined.isascii() and not any(mark in joined for mark in (*PADDING, "'", ".0"))
+
+
 def _merged(codes: Any, texts: Iterable[str], index: pd.Index) -> pd.Series:
     merged, categories = pd.factorize(pd.Index(list(texts), dtype=str))
-    return _categorical(merged[codes], categories, index)
-
-
-def _categorical(codes: np.ndarray, texts: pd.Index, index: pd.Index) -> pd.Series:
-    return pd.Series(pd.Categorical.from_codes(codes, texts.astype(str), validate=False), index)
+    codes = merged.astype(np.int32)[codes]
+    return pd.Series(pd.Categorical.from_codes(codes, categories, validate=False), index)
