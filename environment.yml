@@ -25,7 +25,6 @@ dependencies:
   - papermill
   - platformdirs
   - pooch
-  - python-calamine>=0.12
   - pyyaml
   - rdata
   - requests
@@ -37,4 +36,5 @@ dependencies:
       # conda-forge's goatools is too old: its similarities use the wrong common ancestor.
       - goatools>=1.6.9
       - xlsxwriter>=3.3.8
+      - python-calamine>=0.12
       - --editable .

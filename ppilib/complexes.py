@@ -31,6 +31,11 @@ class Complexes:
         parameters: The detector's parameters, as plain values.
         account: What was read, merged and dropped, if they come from a file.
         sources: The files that they were read from.
+
+    Example:
+        >>> found = Complexes.from_sets([["A", "B", "C"], ["C", "D"]])
+        >>> [sorted(members) for members in found]
+        [['A', 'B', 'C'], ['C', 'D']]
     """
 
     # One row per (complex, protein), sorted by complex, with optional columns such as `role`.
@@ -48,9 +53,15 @@ class Complexes:
         names: Sequence[str] | None = None,
         **fields: Any,
     ) -> Self:
-        """Keep the given sets, in their order. A dictionary maps names to members.
+        """Keep the given sets, in their order.
 
-        `fields` are the class's other attributes.
+        Args:
+            sets: Each complex's members, or a dictionary from names to members.
+            names: A name for each set.
+            fields: The class's other attributes, such as `method`.
+
+        Returns:
+            The Complexes.
 
         Example:
             >>> Complexes.from_sets({"SAGA": ["GCN5", "ADA2"]}).summary()["members"].tolist()
@@ -58,12 +69,10 @@ class Complexes:
         """
         if isinstance(sets, Mapping):
             names, sets = list(sets) if names is None else names, list(sets.values())
-            if any(isinstance(members, str) for members in sets):
-                raise InputError("Give each complex a list of names, such as {'SAGA': ['GCN5']}.")
-        sets = list(sets)
+        sets = as_sets(sets, "sets")
         if names is not None and len(names) != len(sets):
             raise InputError(f"There are {len(names)} names for {len(sets)} sets. Give each one.")
-        members = [sorted(set(proteins), key=str) for proteins in sets]
+        members = [sorted(proteins, key=str) for proteins in sets]
         positions = np.repeat(np.arange(len(members)), [len(group) for group in members])
         proteins = [protein for group in members for protein in group]
         numbers = pd.factorize(positions)[0] + 1  # An empty set gets no number.
@@ -76,7 +85,17 @@ class Complexes:
     def from_positions(
         cls, network: Network, clusters: Iterable[Iterable[int]], min_size: int, **fields: Any
     ) -> Self:
-        """Name a detector's clusters: the distinct ones of at least `min_size`, largest first."""
+        """Name a detector's clusters: the distinct ones of at least `min_size`, largest first.
+
+        Args:
+            network: Whose proteins the positions count.
+            clusters: Each cluster's positions in `network.proteins`.
+            min_size: Smaller clusters are left out.
+            fields: The class's other attributes, such as `method`.
+
+        Returns:
+            The Complexes.
+        """
         check_range("min_size", min_size, 1, whole=True)
         distinct = {tuple(sorted(set(map(int, cluster)))) for cluster in clusters}
         kept = sorted((c for c in distinct if len(c) >= min_size), key=lambda c: (-len(c), c))
@@ -98,6 +117,12 @@ class Complexes:
 
     def members(self, number: int) -> frozenset[str]:
         """The complex with this number, as `summary`, result files and the report show it.
+
+        Args:
+            number: From 1 to the number of complexes.
+
+        Returns:
+            The names of its members.
 
         Example:
             >>> found = Complexes.from_sets([["A", "B"], ["C", "D", "E"]])
@@ -144,9 +169,7 @@ def as_sets(sets: Sets, argument: str) -> list[frozenset[str]]:
 
 def as_complexes(found: Sets | Mapping[str, Iterable[str]]) -> Complexes:
     """Take a detector's result as it is, and convert plain sets of names."""
-    if isinstance(found, Complexes):
-        return found
-    return Complexes.from_sets(found if isinstance(found, Mapping) else as_sets(found, "complexes"))
+    return found if isinstance(found, Complexes) else Complexes.from_sets(found)
 
 
 def omega(shared: Any, size_a: Any, size_b: Any) -> Any:

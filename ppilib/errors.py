@@ -6,7 +6,15 @@ from numbers import Integral, Real
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the cause and the remedy."""
+    """Input that cannot be used. The message names the cause and the remedy.
+
+    Example:
+        >>> try:
+        ...     ppilib.Network.from_pairs(["A"], ["B"], [-1])
+        ... except ppilib.InputError as error:
+        ...     print(str(error).split(".")[0])
+        Pair 1 has the weight -1
+    """
 
     def _render_traceback_(self) -> list[str]:
         """What Jupyter shows: the message alone, as on the command line. `%debug` still works."""

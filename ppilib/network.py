@@ -33,6 +33,11 @@ class Network:
         account: What was read, merged and dropped, one sentence per entry.
         sources: The files that it was read from.
         left_out: Proteins that the input names but the network lacks, each with the reason.
+
+    Example:
+        >>> network = Network.from_pairs(["A", "B"], ["B", "C"], [0.5, 2])
+        >>> network.proteins, network.n_pairs
+        (('A', 'B', 'C'), 2)
     """
 
     proteins: tuple[str, ...]
@@ -53,10 +58,19 @@ class Network:
         proteins: Iterable[str] = (),
         account: Sequence[str] = (),
     ) -> Network:
-        """Build an undirected network from two columns of names; `proteins` adds lone ones.
+        """Build an undirected network from two columns of names.
 
         A repeated pair keeps its largest weight. A loop or a zero weight gives no edge, but
         its proteins stay in the network.
+
+        Args:
+            first, second: The two proteins of each pair.
+            weights: Each pair's strength. By default, all are 1.
+            proteins: Further proteins, which have no pair.
+            account: Sentences on where the pairs come from.
+
+        Returns:
+            The Network.
         """
         names, rows, columns = _encode(first, second, proteins)
         matrix = symmetric_matrix(len(names), rows, columns, _strengths(weights, len(rows)))
@@ -66,9 +80,16 @@ class Network:
     def from_purifications(
         cls, table: pd.DataFrame, *, proteins: Iterable[str] = (), account: Sequence[str] = ()
     ) -> Network:
-        """Build AP-MS data from `bait`, `prey` and, optionally, `purification` and `score`.
+        """Build AP-MS data from a table of baits and preys.
 
-        Without a `purification` column, each bait counts as purified once.
+        Args:
+            table: The columns `bait`, `prey` and, optionally, `purification` and `score`. Without
+                `purification`, each bait counts as purified once.
+            proteins: Further proteins, which no purification holds.
+            account: Sentences on where the table comes from.
+
+        Returns:
+            The Network.
         """
         names, baits, preys = _encode(table["bait"], table["prey"], proteins)
         scores = _strengths(table.get("score"), len(table))
@@ -149,7 +170,7 @@ class Network:
         return graph
 
     def __repr__(self) -> str:
-        pairs = f"{self.n_pairs:,} {'weighted ' if self.is_weighted else ''}pairs"
+        pairs = counted(self.n_pairs, "weighted pair" if self.is_weighted else "pair")
         baits = f", {counted(len(self.baits), 'bait')}" if self.baits else ""
         return f"<Network: {len(self.proteins):,} proteins, {pairs}{baits}>"
 

@@ -37,7 +37,7 @@ FOUND = Complexes(
     method="by hand",
     parameters={"cut": 0.3},
 )
-KNOWN = Complexes.from_sets(["ABC", ["D", "E", "F", "N1", "absent"]], names=["alpha", "delta"])
+KNOWN = Complexes.from_sets([set("ABC"), ["D", "E", "F", "N1", "absent"]], names=["alpha", "delta"])
 GO = GeneOntology.build(
     [Term("GO:1", "process"), Term("GO:2", "splicing", is_a=["GO:1"])],
     {name: ["GO:2" if name in "ABCD" else "GO:1"] for name in NETWORK.proteins},

@@ -76,3 +76,15 @@ def test_a_graph_keeps_its_own_nodes():
 def test_nodes_may_be_tuples():
     graph = nx.relabel_nodes(nx.complete_graph(4), lambda node: ("yeast", node))
     assert list(ppilib.cocomplex(graph)) == [set(graph)]
+
+
+def test_a_dictionary_names_its_complexes_and_text_is_no_set():
+    found = Complexes.from_sets({"SAGA": ["GCN5", "ADA2"], "RSC": ["STH1"]})
+    assert found.summary()["name"].to_dict() == {1: "SAGA", 2: "RSC"}
+    assert found.members(2) == found[1] == {"STH1"}
+    for number in (0, 3):
+        with pytest.raises(InputError, match="from 1 to 2"):
+            found.members(number)
+    for sets in ({"SAGA": "GCN5"}, ["GCN5", "ADA2"]):
+        with pytest.raises(InputError, match="collection of sets"):
+            Complexes.from_sets(sets)

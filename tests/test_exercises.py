@@ -24,7 +24,7 @@ def grows(function):
         (np.True_, True),
         ("CC", "CC"),
         (["B", "A"], {"A", "B"}),
-        ([["C", "D"], ["B", "A"]], Complexes.from_sets(["AB", "CD"])),
+        ([["C", "D"], ["B", "A"]], Complexes.from_sets([{"A", "B"}, {"C", "D"}])),
         ({"b": 0.333, "a": 1}, pd.Series({"a": 1, "b": 1 / 3})),
         ([[1, 0.5], [0.5, 1]], np.array([[1, 0.5], [0.5, 1]])),
         ([[1.0, 2.0]], pd.DataFrame({"x": [1.0], "y": [2.0]})),

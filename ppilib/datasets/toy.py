@@ -27,6 +27,6 @@ def toy() -> Experiment:
     folder = bundled("data") / "toy"
     network = Network.from_purifications(pd.read_csv(folder / "purifications.tsv", sep="\t"))
     names = ["polymerase", "spliceosome", "vesicle coat"]
-    complexes = Complexes.from_sets(["ABCDE", "EFGHI", "JKLM"], names=names)
+    complexes = Complexes.from_sets(map(set, ["ABCDE", "EFGHI", "JKLM"]), names=names)
     go = read_go(folder / "ontology.obo", folder / "annotations.gaf")
     return Experiment(network, complexes, go)
