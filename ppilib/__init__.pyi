@@ -14,6 +14,7 @@ from .detectors.clusterone import clusterone as clusterone
 from .detectors.coach import coach as coach
 from .detectors.cocomplex import cocomplex as cocomplex
 from .detectors.cocomplex import pair_evidence as pair_evidence
+from .detectors.cocomplex.explanation import explain as explain
 from .detectors.codec import codec as codec
 from .detectors.fcm import fcm as fcm
 from .detectors.ifc import ifc as ifc

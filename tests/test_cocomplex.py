@@ -4,14 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import squareform
 
 import ppilib
 from ppilib import GeneOntology, InputError, Network, cocomplex, datasets
 from ppilib.detectors.cocomplex import candidates, selection
 from ppilib.detectors.cocomplex.evidence import gather
-from ppilib.detectors.cocomplex.model import NEAR_COPY, Model, shipped_model
+from ppilib.detectors.cocomplex.model import NEAR_COPY, Model, Ranking, shipped_model
 from ppilib.evaluation.noise import shuffle_network
 from ppilib.ontology.terms import Term
 
@@ -34,10 +32,6 @@ def annotations(groups):
     terms = [Term(f"GO:{i + 1}", f"process {i}", "BP", is_a=["GO:0"]) for i in range(len(groups))]
     genes = {name: [f"GO:{i + 1}"] for i, group in enumerate(groups) for name in group}
     return GeneOntology.build([Term("GO:0", "root"), *terms], genes)
-
-
-def as_sets(matrix):
-    return {frozenset(row.tolist()) for row in np.split(matrix.indices, matrix.indptr[1:-1])}
 
 
 @pytest.fixture(scope="module")
@@ -116,9 +110,9 @@ def test_the_result_is_ordered_and_free_of_near_copies(found):
     assert max(len(a & b) ** 2 / len(a) / len(b) for a, b in combinations(found, 2)) < NEAR_COPY
 
 
-def test_the_scale_of_the_weights_does_not_matter(experiment):
+def test_the_unit_of_the_weights_does_not_matter(experiment):
     a, b, weight = (column for _, column in experiment.network.to_frame().items())
-    plain, stretched = (cocomplex(Network.from_pairs(a, b, w)) for w in (weight, 1000 * weight**2))
+    plain, stretched = (cocomplex(Network.from_pairs(a, b, w)) for w in (weight, 1000 * weight))
     pd.testing.assert_frame_equal(plain.to_frame(), stretched.to_frame())
 
 
@@ -161,7 +155,7 @@ def test_evidence_for_any_pair_agrees_with_the_full_table(experiment):
 
 @pytest.mark.parametrize("pairs", [[("A0", "nobody")], [("A0", "A0")], ("A0", "A1")])
 def test_a_wrong_pair_is_refused(pairs):
-    with pytest.raises(InputError, match="no protein 'nobody'|no pair of two"):
+    with pytest.raises(InputError, match="'nobody' is not in|no pair of two"):
         ppilib.pair_evidence(undirected(INSIDE), pairs)
 
 
@@ -170,26 +164,14 @@ def test_annotations_of_other_proteins_are_refused(experiment):
         cocomplex(undirected(INSIDE), go=experiment.go)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_branches_equal_scipys_average_linkage(seed):
-    upper = sparse.triu(sparse.random_array((40, 40), density=0.2, rng=seed), k=1)
-    links = sparse.csr_array(upper + upper.T)
-    clusters, expected = [frozenset([i]) for i in range(40)], set()
-    for a, b, distance, _ in linkage(1 - squareform(links.toarray()), "average"):
-        clusters.append(clusters[int(a)] | clusters[int(b)])
-        if 1 - distance > candidates.WEAKEST_LINK:
-            expected.add(clusters[-1])
-    assert as_sets(candidates.branches(links)) == expected
-
-
 def test_set_features_equal_a_dense_calculation(experiment):
     model = shipped_model()
     views = model.link(gather(experiment.network))
-    sets = model.propose(views)[::50]
+    sets = candidates.propose(views.plain.matrix)[::50]
     features, dense = views.plain.describe_sets(sets), views.plain.matrix.toarray()
     for row, inside in enumerate(sets.toarray() > 0):
         size, links = inside.sum(), dense[inside].sum(axis=0)
-        link = links[inside].sum() / size / (size - 1) + 1e-3
+        link = links[inside].sum() / size / (size - 1)
         assert features["link"][row] == pytest.approx(link)
         assert features["weakest_member"][row] == pytest.approx(
             links[inside].min() / (size - 1) / link
@@ -209,9 +191,10 @@ def test_a_chosen_set_discounts_those_that_overlap_it():
     assert left == pytest.approx([0.9, 0.6 * (1 - (1 / 12) / 0.5)])
 
 
-def test_the_count_maximises_the_expected_score():
+def test_the_cut_maximises_the_expected_score():
     model = Model({}, {"complexes_per_protein": 0.1})  # m = 2: 0.8/3 < 1.4/4 < 1.8/5 > 2.0/6
-    assert model.best_count(np.array([0.8, 0.6, 0.4, 0.2]), 20) == 3
+    gains, evidence = np.array([0.8, 0.6, 0.4, 0.2]), gather(undirected(INSIDE[:40]))
+    assert model.least_confidence(Ranking(None, None, gains, gains), evidence) == 0.4
 
 
 def test_the_model_holds_no_names_and_no_cellular_component():

@@ -25,10 +25,11 @@ AWKWARD = ["NA", "007", "7", "1e3", "a b", "Ünï", "=SUM(A1)", "nan", "None", "
 CHOICES = {
     "aspect": ["MF", "CC"],
     "features": ["adjacency"],
+    "max_fdr": [1e-9],
     "measure": ["lin"],
     "min_confidence": [0.9],
     "min_density": [0.9],
-    "model": [replace(shipped_model(), numbers=shipped_model().numbers | {"support": 0.9})],
+    "model": [replace(shipped_model(), numbers=shipped_model().numbers | {"typical_BP_terms": 9})],
     "scheme": ["w0"],
 }
 # What else must be set for a parameter to matter.

@@ -11,9 +11,9 @@ import networkx as nx
 import pandas as pd
 
 from ppilib.complexes import Complexes
-from ppilib.detectors.cocomplex import find
 from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.model import Model
+from ppilib.detectors.cocomplex.result import find
 from ppilib.errors import check_range
 from ppilib.evaluation.benchmark import ledger, summarise
 from ppilib.evaluation.protocols import evaluate
@@ -38,7 +38,7 @@ class CrossFit:
         """
         rows = []
         for fold, model in enumerate(self.models):
-            found = Complexes(find(evidence, model))
+            found = find(evidence, model)
             confidences = found.to_frame().groupby("complex")["confidence"].first()
             for members, confidence in zip(found, confidences, strict=True):
                 votes = Counter(self.fold_of[p] for p in members if p in self.fold_of)

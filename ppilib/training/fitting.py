@@ -3,27 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
-from scipy.special import logit
 
-from ppilib._numerics.sparse import entries, row_products, scaled
-from ppilib.detectors.cocomplex.candidates import sizes
-from ppilib.detectors.cocomplex.evidence import Features
-from ppilib.detectors.cocomplex.model import Model, Views, likely_pairs
+from ppilib._numerics.sparse import entries, scaled, sizes, unit_rows
+from ppilib.detectors.cocomplex.evidence import Evidence
+from ppilib.detectors.cocomplex.members import Contenders
+from ppilib.detectors.cocomplex.model import (
+    LIKELY,
+    Model,
+    Views,
+    candidates,
+    confidence_inputs,
+    likely_pairs,
+    pair_candidates,
+)
+from ppilib.detectors.cocomplex.pairs import TINY
+from ppilib.detectors.overlaps import omega_table
 from ppilib.evaluation.measures import STRICT_MATCH
 from ppilib.training.examples import Example
 from ppilib.training.regression import Sample, fit_scorer
 
-NEGATIVES_KEPT = 0.15
-OVERLAPS = (0.2, 0.3, 0.45, 0.6)
-SUPPORTS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
+NEGATIVES_KEPT = 0.15  # Of the pairs outside complexes, which are most, and mostly alike.
+TYPICAL_SIZE, SMALL_SIZE = 6, 4  # A pair in a complex of 6 weighs 1; under 4 it weighs no more.
+# A reference has some 100,000 pairs to learn from, but only a few hundred complexes. Sets with
+# hidden units learnt those by heart, and did worse when cross-fitted.
+PAIR_UNITS, PAIR_PENALTY, PAIR_STEPS = 32, 2e-4, 8_000
+AMOUNT_UNITS, AMOUNT_PENALTY = 8, 1e-4
+MEMBER_PENALTY = 1e-4
+SET_PENALTY = 1e-2
 
-Rated = list[tuple[sparse.csr_array, np.ndarray]]  # Per example: candidates and their gains.
+Chosen = tuple[sparse.csr_array, np.ndarray]  # Sets and their gains.
 
 
 @dataclass
@@ -33,186 +46,182 @@ class _Labels:
     example: Example
     held_out: np.ndarray
 
+    @property
+    def evidence(self) -> Evidence:
+        return self.example.evidence
+
     def allowed(self, sets: sparse.csr_array) -> np.ndarray:
-        return sets @ self.held_out == 0
+        return 1.0 * (sets @ self.held_out == 0)
 
     @cached_property
     def known(self) -> sparse.csr_array:
-        return self.example.known[self.allowed(self.example.known)]
+        return self.example.known[self.allowed(self.example.known) > 0]
 
     @cached_property
     def complexes(self) -> sparse.csr_array:
         return self.known[sizes(self.known) >= 3]
 
-    def omega(self, sets: sparse.csr_array, known: sparse.csr_array) -> sparse.csr_array:
+    def matches(self, sets: sparse.csr_array, known: sparse.csr_array) -> sparse.csr_array:
         """ω of the sets that match a known complex."""
-        shared = sparse.coo_array(sets.sign() @ known.T)
-        shared.data = shared.data**2 / (sizes(sets)[shared.row] * sizes(known)[shared.col])
-        return sparse.csr_array(shared * (shared >= STRICT_MATCH))
+        table = omega_table(sets.sign(), known).tocsr()
+        return table * (table >= STRICT_MATCH)
 
     def best(self, sets: sparse.csr_array, known: sparse.csr_array) -> np.ndarray:
-        best, matches = np.zeros(sets.shape[0]), self.omega(sets, known).tocoo()
+        best, matches = np.zeros(sets.shape[0]), self.matches(sets, known).tocoo()
         np.maximum.at(best, matches.row, matches.data)
         return best
 
-    def matching_f(self, sets: sparse.csr_array) -> float:
-        matches = self.omega(sets[self.allowed(sets)], self.complexes)
-        table = matches[sizes(matches) > 0].toarray()
-        return 2 * table[linear_sum_assignment(-table)].sum() / max(sum(matches.shape), 1)
+
+Cases = list[tuple[_Labels, Views]]
 
 
 def fit(
-    examples: Sequence[Example],
-    *,
-    held_out: Collection[str] = (),
-    without: Collection[str] = (),
-    recipe: type[Model] = Model,
+    examples: Sequence[Example], *, held_out: Collection[str] = (), without: Collection[str] = ()
 ) -> Model:
-    """Fit every scorer and threshold of cocomplex. The same examples give the same numbers.
+    """Fit every scorer of cocomplex. The same examples give the same numbers.
 
     Args:
         examples: From `training_examples`.
         held_out: Proteins to learn nothing from: no pair, set or complex that holds one.
         without: Beginnings of the names of features to leave out, for an ablation.
-        recipe: A subclass of Model that changes a step, for an ablation.
+
+    Returns:
+        What `cocomplex` takes as its `model`.
+
+    Example:
+        >>> network, known, go = ppilib.datasets.simulate(300)
+        >>> model = fit([Example.of(network, known, go, is_whole=True)])
+        >>> ppilib.cocomplex(network, model=model).parameters["model"]
+        'own'
     """
     labelled = [_Labels(e, e.evidence.network.index.isin(held_out)) for e in examples]
-    model = recipe({}, {})
+    model = Model({}, {"complexes_per_protein": _complexes_per_protein(labelled)})
     _fit_pairs(model, labelled, without)
-    informed = [model.link(example.evidence) for example in examples]
-    plain = [_without_go(views) for views in informed]
-    rated = [
-        _fit_sets(model, labelled, plain, "set", without),
-        _fit_sets(model, labelled, informed, "set_go", without),
-    ]
-    _fit_overlap(model, labelled, rated)
-    _fit_members(model, labelled, (plain, informed), rated, without)
-    _fit_confidence(model, labelled, (plain, informed), rated, without)
+    linked = [(labels, model.link(labels.evidence)) for labels in labelled]
+    plain = [(labels, Views(views.plain, views.plain)) for labels, views in linked]
+    informed = [(labels, views) for labels, views in linked if labels.evidence.aspects]
+    matches = []
+    for twin, cases in {"": plain, "_go": informed}.items():
+        chosen = _fit_sets(model, cases, f"set{twin}", without)
+        _fit_members(model, cases, chosen, f"member{twin}", without)
+        matches += _fit_twos(model, cases, chosen, f"two{twin}", without)
+    model.scorers["confidence"] = fit_scorer(matches, without=without)
     return model
 
 
-def _without_go(views: Views) -> Views:
-    alone = replace(views.plain, evidence=views.plain.evidence.with_go(None))
-    return Views(alone, alone)
+def _complexes_per_protein(labelled: list[_Labels]) -> float:
+    whole = [labels for labels in labelled if labels.example.is_whole]
+    rates = [labels.complexes.shape[0] / max((~labels.held_out).sum(), 1) for labels in whole]
+    return round(float(np.mean(rates)), 4)
 
 
 def _fit_pairs(model: Model, labelled: list[_Labels], without: Collection[str]) -> None:
-    samples = []
-    for labels in labelled:
-        evidence, known = labels.example.evidence, labels.known
-        first, second = evidence.pairs.first, evidence.pairs.second
-        membership = scaled(sparse.csr_array(known.T), sizes(known) ** -0.5)
-        smallness = row_products(membership, first, second)[1]  # 1 / size of a shared complex
-        # A ribosome has thousands of pairs, but is one complex: its pairs weigh less.
-        positive = np.sqrt(np.minimum(6 * smallness, 1.5))
-        negative = np.random.default_rng(0).random(len(first)) < NEGATIVES_KEPT
-        weight = np.where(smallness > 0, positive, negative)
-        weight *= ~(labels.held_out[first] | labels.held_out[second])
-        samples.append(Sample(evidence.features, np.sign(smallness), weight))
-    pair = fit_scorer(samples, 1e-3, hidden=16, without=without, prior_odds=NEGATIVES_KEPT)
-    scored = [(e, pair(e.features)) for e in (labels.example.evidence for labels in labelled)]
-    whole = [
-        (e, likely_pairs(e, z))
-        for (e, z), labels in zip(scored, labelled, strict=True)
-        if labels.example.is_whole
+    """From interactions; then the updates by amounts and by GO, on the examples that have them."""
+    samples = [_pair_sample(labels) for labels in labelled]
+    pair = model.scorers["pair"] = fit_scorer(
+        samples,
+        PAIR_PENALTY,
+        hidden=PAIR_UNITS,
+        steps=PAIR_STEPS,
+        without=without,
+        prior_odds=NEGATIVES_KEPT,
+    )
+    amounts, informed = [], []
+    for labels, sample in zip(labelled, samples, strict=True):
+        if (quantities := labels.evidence.quantities) is not None:
+            features = quantities.describe_pairs(labels.evidence.pairs)
+            amounts.append(
+                sample._replace(features={"interaction": pair(sample.features), **features})
+            )
+    if amounts:
+        model.scorers["pair_amounts"] = fit_scorer(
+            amounts, AMOUNT_PENALTY, hidden=AMOUNT_UNITS, without=without, prior_odds=NEGATIVES_KEPT
+        )
+
+    annotated = [
+        (labels.example, sample, model.log_odds(labels.evidence))
+        for labels, sample in zip(labelled, samples, strict=True)
+        if labels.evidence.aspects
     ]
+    whole = [(e.evidence, likely_pairs(e.evidence, z)) for e, _, z in annotated if e.is_whole]
     for name in whole[0][0].go_features:
         total = sum(weight @ evidence.go_features[name] for evidence, weight in whole)
-        model.numbers[f"typical_{name}"] = round(total / sum(w.sum() + 1e-9 for _, w in whole), 4)
-    informed = [
-        Sample(model.go_inputs(e, z), sample.target, sample.weight * e.both_annotated)
-        for (e, z), sample in zip(scored, samples, strict=True)
-    ]
-    model.scorers["pair"] = pair
-    model.scorers["pair_go"] = fit_scorer(
-        informed, 1e-3, without=without, prior_odds=NEGATIVES_KEPT
-    )
+        model.numbers[f"typical_{name}"] = round(total / sum(w.sum() + TINY for _, w in whole), 4)
+    for example, (_, target, weight), log_odds in annotated:
+        features = model.go_inputs(example.evidence, log_odds)
+        informed.append(Sample(features, target, weight * example.evidence.both_annotated))
+    model.scorers["pair_go"] = fit_scorer(informed, without=without, prior_odds=NEGATIVES_KEPT)
 
 
-def _fit_sets(
-    model: Model, labelled: list[_Labels], views: list[Views], name: str, without: Collection[str]
-) -> Rated:
-    samples, proposed = [], []
-    for labels, view in zip(labelled, views, strict=True):
-        sets = model.propose(view)
-        sets = sets[sizes(sets) >= 3]
+def _pair_sample(labels: _Labels) -> Sample:
+    pairs, known = labels.evidence.pairs, labels.known
+    # 1 / size of the smallest complex that holds the pair, and 0 if none does.
+    smallness = pairs.best_product(scaled(known.T.tocsr(), sizes(known) ** -0.5))
+    # A ribosome has thousands of pairs, but is one complex: its pairs weigh less.
+    positive = np.sqrt(TYPICAL_SIZE * np.minimum(smallness, 1 / SMALL_SIZE))
+    negative = np.random.default_rng(0).random(len(smallness)) < NEGATIVES_KEPT
+    weight = np.where(smallness > 0, positive, negative)
+    weight *= ~(labels.held_out[pairs.first] | labels.held_out[pairs.second])
+    # The cosine of the two proteins' lists of complexes: 1 if those are the same, and less for a
+    # shared subunit, which would otherwise glue its complexes into one.
+    target = pairs.products(unit_rows(known.T.tocsr()))
+    return Sample(labels.evidence.features, target, weight * labels.example.weight)
+
+
+def _fit_sets(model: Model, cases: Cases, name: str, without: Collection[str]) -> list[Chosen]:
+    """Fit the gain of a set to its best ω, and give the sets that it then chooses."""
+    samples, proposed = [], [candidates(views) for _, views in cases]
+    for (labels, views), sets in zip(cases, proposed, strict=True):
         # The many variants of one complex share the weight of one.
         weight = sets @ (1 / sets.sum(axis=0).clip(1)) / sizes(sets) * labels.allowed(sets)
         target = labels.best(sets, labels.complexes)
-        samples.append(Sample(view.informed.describe_sets(sets), target, weight))
-        proposed.append(sets)
-    model.scorers[name] = fit_scorer(samples, 3e-3, without=without)
-    return [(sets, model.rate(view, sets)) for view, sets in zip(views, proposed, strict=True)]
-
-
-def _fit_overlap(model: Model, labelled: list[_Labels], rated: list[Rated]) -> None:
-    whole = [number for number, labels in enumerate(labelled) if labels.example.is_whole]
-    rates = [labelled[n].complexes.shape[0] / max((~labelled[n].held_out).sum(), 1) for n in whole]
-    model.numbers["complexes_per_protein"] = round(float(np.mean(rates)), 4)
-
-    def score(overlap: float) -> float:
-        model.numbers["overlap"], total = overlap, 0.0
-        for runs in rated:
-            for number in whole:
-                sets, gains = model.choose(*runs[number])
-                total += labelled[number].matching_f(sets[: model.best_count(gains, sets.shape[1])])
-        return total
-
-    model.numbers["overlap"] = max(OVERLAPS, key=score)
+        samples.append(
+            Sample(views.informed.describe_sets(sets), target, weight * labels.example.weight)
+        )
+    model.scorers[name] = fit_scorer(samples, SET_PENALTY, without=without)
+    return [model.choose(views, sets) for (_, views), sets in zip(cases, proposed, strict=True)]
 
 
 def _fit_members(
-    model: Model,
-    labelled: list[_Labels],
-    views: Sequence[list[Views]],
-    rated: list[Rated],
-    without: Collection[str],
+    model: Model, cases: Cases, chosen: list[Chosen], name: str, without: Collection[str]
 ) -> None:
-    support, belongs = [], []
-    for name, all_views, runs in zip(("member", "member_go"), views, rated, strict=True):
-        samples = []
-        for labels, view, run in zip(labelled, all_views, runs, strict=True):
-            sets, _ = model.choose(*run)
-            sets = sets[labels.allowed(sets) & (labels.best(sets, labels.complexes) > 0)]
-            if not sets.shape[0]:
-                continue
-            rows, proteins = view.informed.nearby(sets)
-            matched = labels.omega(sets, labels.complexes).argmax(axis=1)
-            target = entries(labels.complexes, matched[rows], proteins)
-            features = view.informed.describe_members(sets, rows, proteins)
-            samples.append(Sample(features, target, 1.0 * ~labels.held_out[proteins]))
-        scorer = model.scorers[name] = fit_scorer(samples, 1e-3, without=without)
-        support += [scorer(sample.features)[sample.weight > 0] for sample in samples]
-        belongs += [sample.target[sample.weight > 0] for sample in samples]
-    log_odds, truth = np.concatenate(support), np.concatenate(belongs)
-
-    def f_measure(least: float) -> float:
-        admitted = log_odds >= logit(least)
-        return truth[admitted].sum() / (admitted.sum() + truth.sum())
-
-    model.numbers["support"] = max(SUPPORTS, key=f_measure)
+    """Of each chosen set that matches a complex, learn who belongs to that complex."""
+    samples = []
+    for (labels, views), (sets, _) in zip(cases, chosen, strict=True):
+        sets = sets[labels.allowed(sets) * labels.best(sets, labels.complexes) > 0]
+        if not sets.shape[0]:
+            continue
+        near = Contenders.near(views.informed, sets)
+        matched = labels.matches(sets, labels.complexes).argmax(axis=1)
+        target = entries(labels.complexes, matched[near.rows], near.proteins)
+        # Every complex counts the same, however many members it has.
+        weight = ~labels.held_out[near.proteins] / sizes(sets)[near.rows]
+        features = near.describe(views.plain)
+        if name == "member_go":
+            features = {"plain": model.scorers["member"](features), **near.describe_go(*views)}
+            weight *= labels.evidence.annotated[near.proteins]
+        samples.append(Sample(features, target, weight))
+    model.scorers[name] = fit_scorer(samples, MEMBER_PENALTY, without=without)
 
 
-def _fit_confidence(
-    model: Model,
-    labelled: list[_Labels],
-    views: Sequence[list[Views]],
-    rated: list[Rated],
-    without: Collection[str],
-) -> None:
-    matches = []
-    for name, all_views, runs in zip(("two", "two_go"), views, rated, strict=True):
-        twos = []
-        for labels, view, run in zip(labelled, all_views, runs, strict=True):
-            sets, gains = model.finish(view, *run)
-            matched = np.sign(labels.best(sets, labels.complexes))
-            features: Features = {"gain": logit(gains)}
-            matches.append(Sample(features, matched, 1.0 * labels.allowed(sets)))
-            if labels.example.is_whole:
-                pairs = model.twos(view, sets[: model.best_count(gains, sets.shape[1])])
-                exact = 1.0 * (labels.best(pairs, labels.known) == 1)
-                twos.append(
-                    Sample(view.informed.describe_sets(pairs), exact, 1.0 * labels.allowed(pairs))
-                )
-        model.scorers[name] = fit_scorer(twos, 3e-3, without=without)
-    model.scorers["confidence"] = fit_scorer(matches, 1e-4)
+def _fit_twos(
+    model: Model, cases: Cases, chosen: list[Chosen], name: str, without: Collection[str]
+) -> list[Sample]:
+    """Fit the pairs that lie in no larger result, and give which of the larger ones match."""
+    twos, matches = [], []
+    for (labels, views), choice in zip(cases, chosen, strict=True):
+        found = model.settle(views, *choice)
+        matched = np.sign(labels.best(found.members, labels.complexes))
+        matches.append(
+            Sample(
+                confidence_inputs(views, found),
+                matched,
+                labels.allowed(found.members) * labels.example.weight,
+            )
+        )
+        if labels.example.is_whole:
+            pairs = pair_candidates(views, found.members[found.gain >= LIKELY])
+            exact = 1.0 * (labels.best(pairs, labels.known) == 1)
+            twos.append(Sample(views.informed.describe_sets(pairs), exact, labels.allowed(pairs)))
+    model.scorers[name] = fit_scorer(twos, SET_PENALTY, without=without)
+    return matches

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from ppilib.detectors.cocomplex.evidence import Features
+from ppilib.detectors.cocomplex.pairs import Features
 from ppilib.detectors.cocomplex.scorer import Scorer, as_matrix
 from ppilib.errors import InputError
 
-STEPS, BATCH = 2_000, 256
+BATCH = 256
 
 
 class Sample(NamedTuple):
@@ -23,9 +23,10 @@ class Sample(NamedTuple):
 
 def fit_scorer(
     samples: Sequence[Sample],
-    penalty: float,
+    penalty: float = 1e-3,
     *,
     hidden: int = 0,
+    steps: int = 2_000,
     without: Collection[str] = (),
     prior_odds: float = 1,
 ) -> Scorer:
@@ -50,7 +51,7 @@ def fit_scorer(
     spread = np.sqrt(weight @ (x - centre) ** 2) + 0.01
     standard = np.column_stack([(x - centre) / spread, np.ones(len(x))])
     if hidden:
-        layers = _adam(np.ascontiguousarray(standard), y, weight, penalty, hidden)
+        layers = _adam(np.ascontiguousarray(standard), y, weight, penalty, hidden, steps)
     else:
         layers = [_newton(standard, y, weight, penalty)]
     layers[0][:, :-1] /= spread
@@ -74,15 +75,15 @@ def _newton(x: np.ndarray, y: np.ndarray, weight: np.ndarray, penalty: float) ->
 
 
 def _adam(
-    x: np.ndarray, y: np.ndarray, weight: np.ndarray, penalty: float, hidden: int
+    x: np.ndarray, y: np.ndarray, weight: np.ndarray, penalty: float, hidden: int, steps: int
 ) -> list[np.ndarray]:
-    """Seeded minibatch descent, with a rate that falls to 0."""
+    """Seeded minibatch descent by Adam (Kingma and Ba 2015), with a rate that falls to 0."""
     random = np.random.default_rng(0)
     inner = random.normal(size=(hidden, x.shape[1])) / np.sqrt(x.shape[1])
     outer = np.r_[random.normal(size=hidden) / 10, 0]
     layers = [inner, outer]
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    for step, rows in enumerate(random.choice(len(y), (STEPS, BATCH), p=weight)):
+    for step, rows in enumerate(random.choice(len(y), (steps, BATCH), p=weight)):
         batch = x[rows]
         units = np.maximum(batch @ inner.T, 0)
         error = (expit(units @ outer[:-1] + outer[-1]) - y[rows]) / BATCH
@@ -94,5 +95,5 @@ def _adam(
             gradient[..., :-1] += penalty * layer[..., :-1]
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
-            layer -= 0.02 * (1 - step / STEPS) * mean / (np.sqrt(square) + 1e-4)
+            layer -= 0.02 * (1 - step / steps) * mean / (np.sqrt(square) + 1e-4)
     return [inner, outer[None]]

@@ -1,4 +1,4 @@
-"""Step 2: candidate complexes, from a tree and from greedy growth.
+"""Step 3: candidate complexes, from a tree and from greedy growth.
 
 Sets of proteins are the rows of a 0/1 sparse matrix with a column per protein.
 """
@@ -7,17 +7,19 @@ import numpy as np
 from scipy import sparse
 
 from ppilib._numerics.kernels import in_chunks, kernel
+from ppilib._numerics.linkage import branches
 from ppilib._numerics.sparse import arrays
 
 WEAKEST_LINK = 0.05  # Nothing joins at a lower mean probability.
-LARGEST_BRANCH = 100
-LARGEST_GROWN = 30
+LARGEST_BRANCH = 1_000  # Several times a spliceosome. It bounds the time.
+LARGEST_GROWN = 30  # Growth is there to find overlaps, and the tree finds larger sets.
 STEP_DOWN = 0.85  # Growth notes its set when the next protein fits this much worse than the last.
 
 
-def branches(probability: sparse.csr_array) -> sparse.csr_array:
-    """Every branch of the average-linkage tree; an absent pair counts as 0."""
-    return _as_sets(probability.shape[0], *_branches(*arrays(probability)))
+def propose(probability: sparse.csr_array) -> sparse.csr_array:
+    """Every branch of the average-linkage tree, and every grown set: two or more proteins each."""
+    both = [branches(probability, WEAKEST_LINK, LARGEST_BRANCH), grown(probability)]
+    return distinct(sparse.vstack(both, format="csr"))
 
 
 def grown(probability: sparse.csr_array) -> sparse.csr_array:
@@ -33,65 +35,9 @@ def distinct(sets: sparse.csr_array) -> sparse.csr_array:
     return sets[np.sort(np.unique(sets.astype(np.int64) @ tokens, return_index=True)[1])]
 
 
-def sizes(sets: sparse.csr_array) -> np.ndarray:
-    return np.diff(sets.indptr)
-
-
 def _as_sets(n_proteins: int, starts: np.ndarray, members: np.ndarray) -> sparse.csr_array:
     shape = (len(starts) - 1, n_proteins)
     return sparse.csr_array((np.ones(starts[-1]), members, starts), shape=shape)
-
-
-@kernel
-def _branches(
-    starts: np.ndarray, partners: np.ndarray, values: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Follow a chain of nearest neighbours, and merge where two clusters choose each other."""
-    n = len(starts) - 1
-    # A cluster is a linked list of proteins, and is known by its first.
-    cluster, following, size = np.arange(n), np.full(n, -1), np.full(n, 1)
-    finished, chain, met, totals = np.full(n, 0), np.full(n, 0), np.full(n, 0), np.zeros(n)
-    ends, members = [0], [0][:0]
-    for protein in range(n):
-        depth = 0
-        while depth > 0 or not finished[cluster[protein]]:
-            if depth == 0:
-                chain[0], depth = cluster[protein], 1
-            own = member = last = chain[depth - 1]
-            n_met = 0
-            while member >= 0:
-                for at in range(starts[member], starts[member + 1]):
-                    other = cluster[partners[at]]
-                    if totals[other] == 0:
-                        met[n_met] = other
-                        n_met += 1
-                    totals[other] += values[at]
-                last, member = member, following[member]
-            nearest, best = -1, WEAKEST_LINK
-            for other in met[:n_met]:
-                link = totals[other] / (size[own] * size[other])
-                totals[other] = 0
-                if other == own or finished[other] or size[own] + size[other] > LARGEST_BRANCH:
-                    continue
-                if link > best or (link == best and other < nearest):
-                    nearest, best = other, link
-            if nearest < 0:
-                finished[own] = 1
-                depth -= 1
-            elif depth > 1 and nearest == chain[depth - 2]:
-                following[last] = nearest
-                size[own] += size[nearest]
-                member = own
-                while member >= 0:
-                    cluster[member] = own
-                    members.append(member)
-                    member = following[member]
-                ends.append(len(members))
-                depth -= 2
-            else:
-                chain[depth] = nearest
-                depth += 1
-    return np.array(ends), np.array(members)
 
 
 @kernel

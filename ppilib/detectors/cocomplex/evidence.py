@@ -1,139 +1,168 @@
-"""Step 1: the pairs worth considering, and what the data says about each."""
+"""Step 2: the pairs worth considering, and what each kind of evidence says about them.
+
+docs/cocomplex.md defines every feature.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from ppilib._numerics.sparse import entries, nearest_rows, row_products, scaled, unit_rows
+from ppilib._numerics.sparse import entries, nearest_rows, scaled, sizes, unit_rows
+from ppilib.detectors.cocomplex.functions import Aspect
+from ppilib.detectors.cocomplex.pairs import Features, Pairs
+from ppilib.detectors.cocomplex.quantities import Quantities
+from ppilib.detectors.cocomplex.strength import HUB, strong_network
 from ppilib.network import Network
+from ppilib.ontology.gene_ontology import GeneOntology, check_go
 from ppilib.scoring.copurification import Screen
 
-if TYPE_CHECKING:
-    from ppilib.ontology.gene_ontology import GeneOntology
-
-Features = dict[str, np.ndarray]
-
-NEIGHBOURHOOD_PARTNERS = 15
-PURIFICATION_PARTNERS = 30
-HUB = 1_000  # Sharing a neighbour or a purification larger than this proposes no pair.
-
-
-@dataclass(frozen=True)
-class Pairs:
-    """Pairs of positions, sorted by the first, which is the protein with more neighbours."""
-
-    n_proteins: int
-    first: np.ndarray
-    second: np.ndarray
-    proposed: np.ndarray  # False for a pair that is here only because a user asked about it.
-
-    def of(self, matrix: sparse.csr_array) -> np.ndarray:
-        return entries(matrix, self.first, self.second)
-
-    def products(self, rows: sparse.csr_array) -> np.ndarray:
-        return row_products(rows, self.first, self.second)[0]
-
-    def sides(self, name: str, values: np.ndarray) -> Features:
-        """The lower and the higher of the two proteins' values."""
-        a, b = values[self.first], values[self.second]
-        return {f"{name}_low": np.minimum(a, b), f"{name}_high": np.maximum(a, b)}
-
-    def against_best(self, name: str, values: np.ndarray) -> Features:
-        """Each pair's value as a share of the best that either protein has with any partner."""
-        best = np.full(self.n_proteins, 1e-9)
-        for side in (self.first, self.second):
-            np.maximum.at(best, side, values * self.proposed)
-        return {key: values / top for key, top in self.sides(f"{name}_to_best", best).items()}
+# Beside its edges, a protein is paired with its nearest by shared neighbours, and by shared
+# purifications. More gain nothing in a large network. A small screen has many ties, which a
+# fixed number would break by name, so it may spend SMALL_SCREEN_PAIRS on all its proteins.
+NEIGHBOURHOOD_PARTNERS, PURIFICATION_PARTNERS, SMALL_SCREEN_PAIRS = 15, 30, 60_000
+WEAKEST_STRENGTH = 0.25  # An edge's strength runs from this to 2 minus this, with its rank.
+RARE_FLOOR = 0.02  # Stands for no shared neighbour at all, under the logarithm.
+LARGE_SCREEN = 300  # From about this many purifications on, frequency shows what is sticky.
+ASPECTS = ("BP", "MF")  # Never cellular component, which names the complexes.
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """Features of a network's pairs. Those from GO stand apart, and hold where `annotated`."""
+    """What is known about the pairs of a network. Each kind of evidence stands apart."""
 
-    network: Network
+    source: Network  # As it was given.
+    network: Network  # Without the weak pairs.
+    rank: sparse.csr_array  # The weights of `network` as quantiles.
     screen: Screen | None
     pairs: Pairs
     features: Features
-    go_features: Features
-    annotated: np.ndarray  # Per protein: whether it has a biological process.
+    quantities: Quantities | None
+    aspects: dict[str, Aspect]
+
+    @cached_property
+    def annotated(self) -> np.ndarray:
+        """Per protein: whether it has a biological process."""
+        nothing = np.zeros(self.pairs.n_proteins, bool)
+        return self.aspects["BP"].annotated if self.aspects else nothing
 
     @property
     def both_annotated(self) -> np.ndarray:
+        """Per pair: whether GO has a say."""
         return self.annotated[self.pairs.first] & self.annotated[self.pairs.second]
+
+    @cached_property
+    def go_features(self) -> Features:
+        """The likeness of each pair's annotations, in each aspect."""
+        return {
+            f"{name}_{feature}": values
+            for name, aspect in self.aspects.items()
+            for feature, values in aspect.describe_pairs(self.pairs).items()
+        }
+
+    @cached_property
+    def pulls(self) -> sparse.csr_array:
+        """1 where the bait of a row pulled down the protein of a column; empty without baits."""
+        if self.screen is None:
+            return sparse.csr_array(self.rank.shape)
+        return self.screen.retrieved.sign()
+
+    @cached_property
+    def is_bait(self) -> np.ndarray:
+        """Per protein, 1 or 0."""
+        nothing = np.zeros(self.pairs.n_proteins)
+        return nothing if self.screen is None else self.screen.baits.sum(axis=1).clip(max=1)
 
     def with_go(self, go: GeneOntology | None) -> Evidence:
         """The same interaction evidence with other annotations, or with none."""
-        if go is None:
-            return replace(self, go_features={}, annotated=np.zeros_like(self.annotated))
-        features: Features = {}
-        for aspect in ("BP", "MF"):
-            features |= _go_features(self.network, self.pairs, go, aspect)
-        annotated = go.term_matrix(self.network.proteins, "BP")[0].count_nonzero(axis=1) > 1
-        return replace(self, go_features=features, annotated=annotated)
+        proteins = self.network.proteins
+        aspects = {} if go is None else {name: Aspect.of(go, proteins, name) for name in ASPECTS}
+        return replace(self, aspects=aspects)
 
 
 def gather(
     network: Network, go: GeneOntology | None = None, asked: np.ndarray | None = None
 ) -> Evidence:
-    """Describe every edge, each protein's most similar partners, and the `asked` pairs."""
-    size = len(network.proteins)
-    degree = np.diff(network.weights.indptr).astype(float)
-    rank = _ranked(network.weights)
+    """Work out all that cocomplex knows about a network before it uses any fitted number.
+
+    Args:
+        network: AP-MS data or a network.
+        go: Annotations, if they are to count.
+        asked: Two rows of positions: pairs to describe even if cocomplex would not consider them.
+
+    Returns:
+        The evidence, which `CrossFit` takes. Its `with_go` swaps the annotations.
+
+    Example:
+        >>> evidence = ppilib.training.gather(ppilib.datasets.toy().network)
+        >>> int(evidence.features["reciprocal"].sum())  # Pairs that pull each other down.
+        8
+    """
+    check_go(go)
+    if go is not None:
+        go.require_match(network.proteins, "BP")
+    strong = strong_network(network)
+    quantities = Quantities.of(strong, network.observations)
+    return describe(network, strong, quantities, asked).with_go(go)
+
+
+def describe(
+    source: Network, strong: Network, quantities: Quantities | None, asked: np.ndarray | None = None
+) -> Evidence:
+    """The evidence without GO, from a network whose weak pairs are already set aside."""
+    size, degree = len(strong.proteins), sizes(strong.weights).astype(float)
+    rank = _ranked(strong.weights)
     strength = rank.copy()
-    strength.data = 0.25 + 1.5 * rank.data
+    strength.data = WEAKEST_STRENGTH + 2 * (1 - WEAKEST_STRENGTH) * rank.data
     # A neighbour says less the more neighbours it has; a purification the more preys it has.
     profiles = unit_rows(scaled(strength + sparse.eye_array(size), (degree + 1) ** -0.5))
     proposed = [sparse.triu(rank).coords, nearest_rows(profiles, NEIGHBOURHOOD_PARTNERS, HUB)]
-    screen = None if network.purifications is None else Screen.of(network)
+    screen = None if strong.purifications is None else Screen.of(strong)
     if screen is not None:
         purified = unit_rows(scaled(screen.members, screen.members.sum(axis=0) ** -0.5))
-        proposed.append(nearest_rows(purified, PURIFICATION_PARTNERS, HUB))
-    pairs = _distinct_pairs(np.concatenate(proposed, axis=1), asked, degree)
+        affordable = min(size, SMALL_SCREEN_PAIRS // max(int((degree > 0).sum()), 1))
+        proposed.append(nearest_rows(purified, max(PURIFICATION_PARTNERS, affordable), HUB))
+    if quantities is not None:
+        proposed.append(nearest_rows(quantities.profiles, PURIFICATION_PARTNERS, HUB))
+    pairs = Pairs.distinct(np.concatenate(proposed, axis=1), asked, degree)
 
     weight = pairs.of(rank)
     edge = np.sign(weight)
     common = pairs.products(rank.sign())
+    rare_common = pairs.products(scaled(strength, degree.clip(1) ** -0.5))
     cosine = pairs.products(profiles)
     degrees = pairs.sides("degree", degree)
+    shortfall = pairs.against_best("weight", pairs.of(strong.weights))
     features = {
         "edge": edge,
         "weight": (weight - 0.5) * edge,
+        **{name: (share - 1) * edge for name, share in shortfall.items()},
         **{name: np.log1p(values) for name, values in degrees.items()},
         "common": np.log1p(common),
         **{f"common_to_{name}": (common + edge) / d.clip(1) for name, d in degrees.items()},
-        "rare_common": np.log(0.02 + pairs.products(scaled(strength, degree.clip(1) ** -0.5))),
+        "rare_common": np.log(RARE_FLOOR + rare_common),
         "neighbourhood": cosine,
         **pairs.against_best("neighbourhood", cosine),
     }
     if screen is not None:
         features |= _purification_features(screen, pairs, purified)
-    return Evidence(network, screen, pairs, features, {}, np.zeros(size, bool)).with_go(go)
+    return Evidence(source, strong, rank, screen, pairs, features, quantities, {})
 
 
 def _ranked(weights: sparse.csr_array) -> sparse.csr_array:
-    """Weights as quantiles, so that their scale does not matter. Equal weights all become 0.5."""
+    """Weights as quantiles, so that their unit does not matter. Equal weights all become 0.5."""
     _, which, counts = np.unique(weights.data, return_inverse=True, return_counts=True)
     ranked = weights.copy()
     ranked.data = ((np.cumsum(counts) - counts / 2) / max(weights.nnz, 1))[which]
     return ranked
 
 
-def _distinct_pairs(proposed: np.ndarray, asked: np.ndarray | None, degree: np.ndarray) -> Pairs:
-    def keys(pairs: np.ndarray) -> np.ndarray:
-        i, j = pairs.astype(np.int64)
-        swap = (degree[i] < degree[j]) | ((degree[i] == degree[j]) & (i > j))
-        ordered = np.sort(np.where(swap, j * len(degree) + i, i * len(degree) + j))
-        return ordered[np.diff(ordered, prepend=-1) > 0]
-
-    own = keys(proposed)
-    every = own if asked is None else np.union1d(own, keys(asked))
-    first, second = (side.astype(np.int32) for side in np.divmod(every, max(len(degree), 1)))
-    is_own = np.ones(len(own), bool) if asked is None else np.isin(every, own)
-    return Pairs(len(degree), first, second, is_own)
+def smallness(screen: Screen) -> float:
+    """Near 0 for a screen of a whole proteome, and about 5 for one of two purifications."""
+    return float(np.log1p(LARGE_SCREEN / max(screen.baits.shape[1], 1)))
 
 
 def _purification_features(screen: Screen, pairs: Pairs, purified: sparse.csr_array) -> Features:
@@ -143,7 +172,7 @@ def _purification_features(screen: Screen, pairs: Pairs, purified: sparse.csr_ar
     cosine = pairs.products(purified)
     return {
         "ap_ms": np.broadcast_to(1.0, cosine.shape),
-        "small_screen": np.broadcast_to(np.log1p(300 / max(tries.sum(), 1)), cosine.shape),
+        "small_screen": np.broadcast_to(smallness(screen), cosine.shape),
         "baits": np.sign(tries[pairs.first]) + np.sign(tries[pairs.second]),
         "reciprocal": np.sign(forward * backward),
         "missed": np.log1p(tries[pairs.first] + tries[pairs.second] - forward - backward),
@@ -154,24 +183,3 @@ def _purification_features(screen: Screen, pairs: Pairs, purified: sparse.csr_ar
         "spoke_affinity": spoke,
         "matrix_affinity": matrix,
     }
-
-
-def _go_features(network: Network, pairs: Pairs, go: GeneOntology, aspect: str) -> Features:
-    terms, information = go.term_matrix(network.proteins, aspect)
-    genes = go.terms(aspect)["genes"].to_numpy().clip(1)
-    specific = scaled(terms, np.sqrt(information / max(information.max(initial=0), 1e-9)))
-    n_terms = specific.count_nonzero(axis=1)
-    # Rare terms weigh most; a term with one gene cannot be shared.
-    rare = unit_rows(scaled(terms, genes**-0.5 * (genes > 1) * (information > 0)))
-    cosine = np.sqrt(pairs.products(rare))
-    resnik = go.pair_similarity(
-        network.proteins, pairs.first, pairs.second, aspect=aspect, measure="resnik"
-    )
-    features = {
-        "resnik": np.nan_to_num(resnik),
-        "best_term": row_products(specific, pairs.first, pairs.second)[1],
-        "rare_terms": cosine,
-        **pairs.against_best("rare_terms", cosine),
-        "terms": np.log1p(np.minimum(n_terms[pairs.first], n_terms[pairs.second])),
-    }
-    return {f"{aspect}_{name}": values for name, values in features.items()}

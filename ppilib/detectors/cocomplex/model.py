@@ -13,23 +13,52 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
-from ppilib.detectors.cocomplex import candidates, members, selection
-from ppilib.detectors.cocomplex.candidates import sizes
-from ppilib.detectors.cocomplex.evidence import Evidence, Features
+from ppilib._numerics.sparse import sizes
+from ppilib.detectors.cocomplex.candidates import propose
+from ppilib.detectors.cocomplex.corroboration import (
+    describe_corroboration,
+    in_contact,
+    is_corroborated,
+)
+from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.links import Links
+from ppilib.detectors.cocomplex.members import Contenders
+from ppilib.detectors.cocomplex.pairs import Features
 from ppilib.detectors.cocomplex.scorer import Scorer
+from ppilib.detectors.cocomplex.selection import without_near_copies
 
 SHIPPED = Path(__file__).with_name("model.json")
+SAME_COMPLEX = 0.45  # From this ω on, two candidates stand for one complex. 0.2 to 0.6 do as well.
 NEAR_COPY = 0.6  # No two results overlap by this ω or more.
+MEMBER = 0.5  # A protein is a member if that is more likely than not.
 PRIOR_PAIRS = 50  # How many likely pairs the typical GO similarity of training counts for.
 UNLIKELY, LIKELY = 0.2, 0.5  # The default cut on confidence lies between these.
 
 
 class Views(NamedTuple):
-    """The scored network on interactions alone and with GO; one object if there is no GO."""
+    """The probabilities on the experiment alone and with GO; one object if there is no GO."""
 
     plain: Links
     informed: Links
+
+
+class Ranking(NamedTuple):
+    """Complexes by falling confidence, each a row of the matrices."""
+
+    members: sparse.csr_array  # Their supports.
+    nearby: sparse.csr_array  # The supports of all who were considered, members too.
+    gain: np.ndarray
+    confidence: np.ndarray
+
+    def take(self, rows: np.ndarray) -> Ranking:
+        """The same for some rows."""
+        return Ranking(*(part[rows] for part in self))
+
+    def followed_by(self, other: Ranking) -> Ranking:
+        """Both lists in one."""
+        members, nearby = (sparse.vstack([self[at], other[at]], format="csr") for at in (0, 1))
+        gain, confidence = np.r_[self.gain, other.gain], np.r_[self.confidence, other.confidence]
+        return Ranking(members, nearby, gain, confidence)
 
 
 @dataclass
@@ -43,11 +72,19 @@ class Model:
     scorers: dict[str, Scorer]
     numbers: dict[str, float]
 
+    def log_odds(self, evidence: Evidence) -> np.ndarray:
+        """Each pair's log-odds on the experiment alone: its interactions, then its amounts."""
+        log_odds = self.scorers["pair"](evidence.features)
+        if evidence.quantities is None or "pair_amounts" not in self.scorers:
+            return log_odds
+        amounts = evidence.quantities.describe_pairs(evidence.pairs)
+        return self.scorers["pair_amounts"]({"interaction": log_odds, **amounts})
+
     def link(self, evidence: Evidence) -> Views:
         """Give each pair its probability of sharing a complex."""
-        log_odds = self.scorers["pair"](evidence.features)
+        log_odds = self.log_odds(evidence)
         plain = expit(log_odds) * evidence.pairs.proposed
-        alone = Links(evidence, plain, plain)
+        alone = Links(evidence.with_go(None), plain, plain)
         if not evidence.annotated.any():
             return Views(alone, alone)
         updated = expit(self.scorers["pair_go"](self.go_inputs(evidence, log_odds)))
@@ -68,15 +105,12 @@ class Model:
             inputs[name] = values - total / (weight.sum() + PRIOR_PAIRS)
         return {"interaction": log_odds, **inputs}
 
-    def propose(self, views: Views) -> sparse.csr_array:
-        """Candidate sets of two or more proteins."""
-        matrix = views.informed.matrix
-        both = [candidates.branches(matrix), candidates.grown(matrix)]
-        return candidates.distinct(sparse.vstack(both, format="csr"))
-
     def rate(self, views: Views, sets: sparse.csr_array, scorer: str = "set") -> np.ndarray:
-        """Each set's gain: the overlap ω that it is expected to have with a curated complex."""
-        size, annotated = sizes(sets), sets @ views.plain.evidence.annotated
+        """Each set's gain: the overlap ω that it is expected to have with a curated complex.
+
+        GO's scorer counts by the share of the set's pairs that are annotated.
+        """
+        size, annotated = sizes(sets), sets @ views.informed.evidence.annotated
         share = annotated * (annotated - 1) / (size * (size - 1))
         log_odds = np.zeros(len(size))
         for links, name, part in zip(
@@ -86,75 +120,80 @@ class Model:
                 log_odds[rows] += part[rows] * self.scorers[name](links.describe_sets(sets[rows]))
         return expit(log_odds)
 
-    def choose(
-        self, sets: sparse.csr_array, gains: np.ndarray
-    ) -> tuple[sparse.csr_array, np.ndarray]:
+    def choose(self, views: Views, sets: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
         """The best sets, by falling gain, discounted for what they share with better ones."""
-        rows, left = selection.without_near_copies(sets, gains, self.numbers["overlap"])
-        return sets[rows], left
+        rows, gains = without_near_copies(sets, self.rate(views, sets), SAME_COMPLEX)
+        return sets[rows], gains
 
     def support(self, views: Views, sets: sparse.csr_array) -> sparse.csr_array:
         """For each set's members and nearby outsiders, the probability of belonging to it."""
-        evidence = views.plain.evidence
-        rows, proteins = views.informed.nearby(sets)
-        log_odds = self.scorers["member"](views.plain.describe_members(sets, rows, proteins))
-        if evidence.annotated.any():
-            features = views.informed.describe_members(sets, rows, proteins)
-            known = evidence.annotated[proteins] & (sets @ evidence.annotated >= 2)[rows]
-            log_odds = np.where(known, self.scorers["member_go"](features), log_odds)
-        return sparse.csr_array((expit(log_odds), (rows, proteins)), shape=sets.shape)
+        near, annotated = Contenders.near(views.informed, sets), views.informed.evidence.annotated
+        log_odds = self.scorers["member"](near.describe(views.plain))
+        if annotated.any():
+            known = annotated[near.proteins] & (sets @ annotated >= 2)[near.rows]
+            informed = self.scorers["member_go"]({"plain": log_odds, **near.describe_go(*views)})
+            log_odds = np.where(known, informed, log_odds)
+        return sparse.csr_array((expit(log_odds), (near.rows, near.proteins)), shape=sets.shape)
 
-    def settle(self, views: Views, sets: sparse.csr_array) -> sparse.csr_array:
-        """Each set's final members, with their support."""
-        evidence, least = views.plain.evidence, self.numbers["support"]
-        support = self.support(views, sets)
-        support = support * (support >= least)
-        shared = members.shared_subunits(evidence, support.sign())
-        return members.with_interaction_evidence(evidence, support.maximum(shared * least))
+    def settle(self, views: Views, sets: sparse.csr_array, gains: np.ndarray) -> Ranking:
+        """Settle the chosen sets' members, which can make two alike, or one uncorroborated."""
+        evidence = views.informed.evidence
+        nearby = self.support(views, sets) if len(gains) else sets
+        members = in_contact(evidence, nearby * (nearby >= MEMBER))
+        stands = (sizes(members) >= 3) & is_corroborated(evidence, members.sign())
+        rows, gains = without_near_copies(members, gains * stands, NEAR_COPY, gradual=False)
+        return Ranking(members[rows], nearby[rows], gains, gains)
 
-    def rank(self, views: Views) -> tuple[sparse.csr_array, np.ndarray]:
-        """All plausible complexes of three or more, as rows of support, with falling gains."""
-        sets = self.propose(views)
-        sets = sets[sizes(sets) >= 3]
-        return self.finish(views, sets, self.rate(views, sets))
+    def rank(self, views: Views) -> Ranking:
+        """All plausible complexes of three or more."""
+        found = self.settle(views, *self.choose(views, candidates(views)))
+        confidence = expit(self.scorers["confidence"](confidence_inputs(views, found)))
+        return found._replace(confidence=confidence).take(np.argsort(-confidence, kind="stable"))
 
-    def finish(
-        self, views: Views, sets: sparse.csr_array, gains: np.ndarray
-    ) -> tuple[sparse.csr_array, np.ndarray]:
-        """Choose among rated sets and settle their members, which can make two of them alike."""
-        sets, gains = self.choose(sets, gains)
-        support = self.settle(views, sets) if len(gains) else sets
-        gains = gains * (sizes(support) >= 3)
-        rows, gains = selection.without_near_copies(support, gains, NEAR_COPY, gradual=False)
-        return support[rows], gains
+    def rank_pairs(self, views: Views, reported: sparse.csr_array | None = None) -> Ranking:
+        """The complexes of two. Their gain and confidence is the probability of being one."""
+        pairs = pair_candidates(views, reported)
+        chance = self.rate(views, pairs, "two")
+        support = pairs.astype(float)
+        return Ranking(support, support, chance, chance).take(np.argsort(-chance, kind="stable"))
 
-    def twos(self, views: Views, reported: sparse.csr_array) -> sparse.csr_array:
-        """Candidates of two that interact, and do not lie within a reported complex."""
-        sets = self.propose(views)
-        sets = members.with_interaction_evidence(views.plain.evidence, sets[sizes(sets) == 2])
-        return sets[
-            (sizes(sets) == 2) & (sizes(sparse.csr_array(sets @ reported.sign().T > 1)) == 0)
-        ]
-
-    def best_count(self, gains: np.ndarray, n_proteins: int) -> int:
-        """How many of the falling gains maximise the expected matching F, 2 Σ gain / (n + m)."""
-        n, m = np.arange(1, len(gains) + 1), self.numbers["complexes_per_protein"] * n_proteins
-        return int(np.argmax(np.r_[0, np.cumsum(gains) / (n + m)]))
-
-    def count(self, gains: np.ndarray, n_proteins: int) -> int:
-        """How many complexes to report: the best count, with all likely ones and no unlikely."""
-        likely, plausible = ((self.confidence(gains) >= cut).sum() for cut in (LIKELY, UNLIKELY))
-        return int(np.clip(self.best_count(gains, n_proteins), likely, plausible))
-
-    def confidence(self, gains: np.ndarray) -> np.ndarray:
-        """The probability that a complex with this gain matches a curated one."""
-        return expit(self.scorers["confidence"]({"gain": logit(gains)}))
+    def least_confidence(self, found: Ranking, evidence: Evidence) -> float:
+        """The cut that maximises the expected `matching_f`, 2 Σ gain / (n + m), within bounds."""
+        m = self.numbers["complexes_per_protein"] * np.count_nonzero(sizes(evidence.rank))
+        expected = np.cumsum(found.gain) / (np.arange(1, len(found.gain) + 1) + m)
+        cut = found.confidence[expected.argmax()] if len(expected) else UNLIKELY
+        return float(np.clip(cut, UNLIKELY, LIKELY))
 
     def to_text(self) -> str:
         """JSON, with each list of numbers on one line."""
         scorers = {name: scorer.to_plain() for name, scorer in self.scorers.items()}
         text = json.dumps({"numbers": self.numbers, "scorers": scorers}, indent=1)
         return re.sub(r"\[[^\[\]]*\]", lambda row: json.dumps(json.loads(row[0])), text) + "\n"
+
+
+def candidates(views: Views) -> sparse.csr_array:
+    """The proposed sets of three or more that are corroborated."""
+    sets = propose(views.informed.matrix)
+    sets = sets[sizes(sets) >= 3]
+    return sets[is_corroborated(views.informed.evidence, sets)]
+
+
+def pair_candidates(views: Views, reported: sparse.csr_array | None) -> sparse.csr_array:
+    """The proposed sets of two that are in contact, and do not lie within a reported complex."""
+    sets = propose(views.informed.matrix)
+    sets = in_contact(views.plain.evidence, sets[sizes(sets) == 2])
+    sets = sets[sizes(sets) == 2]
+    return sets if reported is None else sets[sizes(sets @ reported.sign().T > 1) == 0]
+
+
+def confidence_inputs(views: Views, found: Ranking) -> Features:
+    """What the confidence in settled complexes rests on."""
+    sets = found.members.sign()
+    return {
+        "gain": logit(found.gain),
+        "support": found.members.sum(axis=1) / sizes(sets),
+        **describe_corroboration(views.informed.evidence, sets),
+    }
 
 
 def likely_pairs(evidence: Evidence, log_odds: np.ndarray) -> np.ndarray:
@@ -164,7 +203,7 @@ def likely_pairs(evidence: Evidence, log_odds: np.ndarray) -> np.ndarray:
 
 @cache
 def shipped_model() -> Model:
-    """The model that `ppilib train` fitted on yeast."""
+    """The model that `ppilib train` fitted."""
     plain = json.loads(SHIPPED.read_text())
     scorers = {name: Scorer.from_plain(scorer) for name, scorer in plain["scorers"].items()}
     return Model(scorers, plain["numbers"])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ppilib.detectors.cocomplex.evidence import Features
+from ppilib.detectors.cocomplex.pairs import Features
 
 BLOCK = 20_000  # Rows scored at once, which bounds the memory.
 

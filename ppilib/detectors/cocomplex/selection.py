@@ -1,4 +1,4 @@
-"""Step 3: which candidates to report."""
+"""Step 4: which candidates to report."""
 
 import heapq
 
@@ -6,9 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from ppilib._numerics.kernels import kernel
-from ppilib._numerics.sparse import arrays
+from ppilib._numerics.sparse import Graph, adjacency
+from ppilib.detectors.overlaps import compiled_omega
 
-LEAST_GAIN = 0.03
+LEAST_GAIN = 0.03  # A set with less is far below any cut, so it is not worth the time.
+NESTED = 0.9  # A set with this share of its members in another is a piece of that one.
 
 
 def without_near_copies(
@@ -18,26 +20,26 @@ def without_near_copies(
 
     A set taken with overlap ω = shared² / (size · size) takes the share ω / `limit` of the gain
     of those that remain, as they may stand for the same complex. If not `gradual`, it takes
-    all of it from ω = `limit` on, and nothing below.
+    all of it from ω = `limit` on, and nothing below. Either way, it takes all from its own pieces.
     """
     rows = np.flatnonzero(gains > LEAST_GAIN)
     sets = sets[rows]
-    by_protein = arrays(sparse.csr_array(sets.T))[:2]
-    left = _take_greedily(*arrays(sets)[:2], *by_protein, gains[rows], float(limit), gradual)
+    left = _take_greedily(
+        adjacency(sets), adjacency(sets.T.tocsr()), gains[rows], float(limit), gradual
+    )
     order = np.argsort(-left, kind="stable")[: np.count_nonzero(left)]
     return rows[order], left[order]
 
 
 @kernel
 def _take_greedily(
-    starts: np.ndarray,
-    members: np.ndarray,
-    protein_starts: np.ndarray,
-    holders: np.ndarray,
+    sets: Graph,
+    by_protein: Graph,
     gains: np.ndarray,
     limit: float,
     gradual: bool,
 ) -> np.ndarray:
+    (starts, members), (protein_starts, holders) = sets, by_protein
     taken, shared = np.zeros(len(gains)), np.zeros(len(gains))
     queue = [(-gains[number], number) for number in range(len(gains))]
     heapq.heapify(queue)
@@ -54,10 +56,11 @@ def _take_greedily(
                 shared[other] += 1
         for member in own:
             for other in holders[protein_starts[member] : protein_starts[member + 1]]:
-                omega = shared[other] ** 2 / (len(own) * (starts[other + 1] - starts[other]))
-                shared[other] = 0
-                if omega >= limit:
+                size = starts[other + 1] - starts[other]
+                omega = compiled_omega(shared[other], len(own), size)
+                if omega >= limit or shared[other] >= NESTED * size:
                     gains[other] = 0
                 elif gradual:
                     gains[other] *= 1 - omega / limit
+                shared[other] = 0
     return taken

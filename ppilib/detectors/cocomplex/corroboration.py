@@ -1,0 +1,91 @@
+"""How much speaks for a set beyond chance, and two conditions that every complex must meet."""
+
+import numpy as np
+from scipy import sparse
+
+from ppilib._numerics.sparse import entries, sizes
+from ppilib.detectors.cocomplex.evidence import Evidence
+from ppilib.detectors.cocomplex.pairs import Features
+
+# Some thousands of terms are tried on each set, so a smaller P is rare by chance.
+BEYOND_CHANCE = 1e-5
+
+
+def in_contact(evidence: Evidence, support: sparse.csr_array) -> sparse.csr_array:
+    """Keep the members that have an edge to, or were purified with, another member."""
+    sets = support.sign()
+    rows, proteins = sets.nonzero()
+    if evidence.screen is None:
+        seen = entries(sets @ evidence.rank, rows, proteins) > 0
+    else:
+        purified = evidence.screen.members
+        with_company = sparse.csr_array(sets @ purified > 1)
+        seen = entries(with_company @ purified.T, rows, proteins) > 0
+    rows, proteins = rows[seen], proteins[seen]
+    return sparse.csr_array((entries(support, rows, proteins), (rows, proteins)), shape=sets.shape)
+
+
+def is_corroborated(evidence: Evidence, sets: sparse.csr_array) -> np.ndarray:
+    """Whether more speaks for each set than that it stands in one protein's list of partners.
+
+    That is a link to spare, or amounts as of subunits, or a process shared beyond chance.
+    """
+    corroborated = (spare_links(evidence, sets) > 0) | (subunits(evidence, sets) > 0)
+    rest = np.flatnonzero(~corroborated)
+    corroborated[rest] = go_surprise(evidence, sets[rest]) > -np.log(BEYOND_CHANCE)
+    return corroborated
+
+
+def describe_corroboration(evidence: Evidence, sets: sparse.csr_array) -> Features:
+    """How much there is of each kind of corroboration."""
+    size = sizes(sets)
+    # Chance links two proteins about as often as the product of their degrees over all degrees.
+    degree = sizes(evidence.rank)
+    edges = evidence.rank.tocoo()
+    edges = sparse.csr_array(
+        (np.log(degree.sum() / (degree[edges.row] * degree[edges.col])).clip(0), edges.coords),
+        edges.shape,
+    )
+    inside = ((sets @ edges) * sets).sum(axis=1) / 2
+    count = ((sets @ edges.sign()) * sets).sum(axis=1) / 2
+    return {
+        "size": np.log(size),
+        "spare_links": np.log1p(spare_links(evidence, sets).clip(0)),
+        "link_surprise": np.log1p(inside * (1 - (size - 1) / count.clip(size - 1))),
+        "subunits": np.log1p(subunits(evidence, sets)),
+        "go_surprise": np.log1p(go_surprise(evidence, sets)),
+        "annotated": sets @ evidence.annotated / size,
+    }
+
+
+def spare_links(evidence: Evidence, sets: sparse.csr_array) -> np.ndarray:
+    """The links beyond the size - 1 that a tree needs.
+
+    A pair counts twice if each pulled the other down. An outsider with edges to k members links
+    them k - 1 times.
+    """
+    touched = sparse.csr_array(sets @ evidence.rank.sign())
+    inside = touched * sets
+    outside = touched.sum(axis=1) - inside.sum(axis=1) - (sizes(touched) - sizes(inside))
+    both_ways = (sets @ (evidence.pulls * evidence.pulls.T)) * sets
+    return (inside + both_ways).sum(axis=1) / 2 + outside - (sizes(sets) - 1)
+
+
+def subunits(evidence: Evidence, sets: sparse.csr_array) -> np.ndarray:
+    """How many members one bait brings down in the amounts of subunits, itself included.
+
+    It is 0 unless they are three or more, and most of the set.
+    """
+    if evidence.quantities is None:
+        return np.zeros(sets.shape[0])
+    most = (sets @ evidence.quantities.subunits).max(axis=1).toarray()
+    return most * (most > sizes(sets) / 2) * (most >= 3)
+
+
+def go_surprise(evidence: Evidence, sets: sparse.csr_array) -> np.ndarray:
+    """-ln P of the best process that most members share, in the list that holds most of them."""
+    if not evidence.aspects:
+        return np.zeros(sets.shape[0])
+    lists = evidence.rank.sign() + sparse.eye_array(sets.shape[1], format="csr")
+    centres = (sets @ lists).argmax(axis=1)
+    return -evidence.aspects["BP"].log_chance(sets, np.maximum(sizes(lists)[centres], sizes(sets)))

@@ -1,0 +1,92 @@
+"""Step 1: set weak pairs aside, so that the later steps can take an edge as an observation."""
+
+import numpy as np
+from scipy import sparse
+
+from ppilib._numerics.kernels import kernel
+from ppilib._numerics.sparse import arrays
+from ppilib.network import Network, symmetric_matrix
+
+WEAK = 1 / 5  # A pair is weak under this share of either protein's best weight.
+CROWD = 40  # Few complexes have more subunits, so a protein's further partners are background,
+PLATEAU, GAP = 1 / 2, 1 / 3  # unless they have half its best weight, and the rest under a third.
+HUB = 1_000  # More partners than this, all alike, say nothing about any of them.
+USUAL_STEP = 0.8  # Among scores, a protein's next best weight typically has this share or more.
+ROUNDING = 1e-9  # Keeps a weight that lies on a bar on the same side of it in any unit.
+
+
+def strong_network(network: Network) -> Network:
+    """The same proteins with the pairs that reach both proteins' bars, weighted up to 1."""
+    weights, records = network.weights, network.purifications
+    if not weights.nnz:
+        return Network(network.proteins, weights)
+    starts, partners, values = arrays(weights)
+    best = _best_three(starts, values)
+    power = _tempering(best)
+    bar = _bars(starts, partners, values, best[:, 0], WEAK ** (1 / power) * (1 - ROUNDING))
+    if records is None:
+        first, second, weight = sparse.find(_at_least(weights, bar))
+        once = first < second
+        first, second, weight = first[once], second[once], weight[once]
+    else:
+        first, second = (records[side].cat.codes.to_numpy(np.int32) for side in ("bait", "prey"))
+        weight = records["score"].to_numpy()
+        kept = (weight >= np.maximum(bar[first], bar[second])) & (weight > 0) | (first == second)
+        first, second, weight, records = first[kept], second[kept], weight[kept], records[kept]
+    weight = (weight / best.max()) ** power
+    matrix = symmetric_matrix(len(network.proteins), first, second, weight)
+    records = None if records is None else records.assign(score=weight)
+    return Network(network.proteins, matrix, records)
+
+
+def _at_least(weights: sparse.csr_array, bar: np.ndarray) -> sparse.csr_array:
+    kept = weights.data >= np.repeat(bar, np.diff(weights.indptr))
+    kept &= weights.data >= bar[weights.indices]
+    starts = np.r_[0, np.cumsum(kept, dtype=np.int32)][weights.indptr]
+    return sparse.csr_array((weights.data[kept], weights.indices[kept], starts), weights.shape)
+
+
+def _tempering(best: np.ndarray) -> float:
+    """The power, at most 1, that brings widely spread weights, such as counts, to that of scores.
+
+    Spread is measured by the median step from a protein's best weight to its second and third.
+    """
+    best = best[best[:, -1] > 0]
+    step = np.median(best[:, 1:] / best[:, :-1]) if len(best) else 1
+    return float(np.log(USUAL_STEP) / np.log(min(step, USUAL_STEP)))
+
+
+@kernel
+def _best_three(starts: np.ndarray, values: np.ndarray) -> np.ndarray:
+    best = np.zeros((len(starts) - 1, 3))
+    for protein, top in enumerate(best):
+        for value in values[starts[protein] : starts[protein + 1]]:
+            if value > top[2]:
+                top[2] = min(top[1], value)
+                top[1] = max(top[1], min(top[0], value))
+                top[0] = max(top[0], value)
+    return best
+
+
+@kernel
+def _bars(
+    starts: np.ndarray, partners: np.ndarray, values: np.ndarray, best: np.ndarray, weak: float
+) -> np.ndarray:
+    """The least weight that each protein's pairs need."""
+    bar = weak * best
+    for protein in range(len(bar)):
+        # A weight that is weak for one of its partners shows how high its background reaches.
+        for at in range(starts[protein], starts[protein + 1]):
+            if values[at] < weak * best[partners[at]]:
+                bar[protein] = max(bar[protein], values[at] * (1 + ROUNDING))
+        own = values[starts[protein] : starts[protein + 1]]
+        own = own[own >= bar[protein]]
+        if len(own) <= CROWD:
+            continue
+        on_plateau = (own >= PLATEAU * best[protein]).sum()
+        stands_apart = on_plateau == (own >= GAP * best[protein]).sum() <= HUB
+        last = max(on_plateau, CROWD) if stands_apart else CROWD
+        bar[protein] = -np.partition(-own, last - 1)[last - 1]
+        if (own >= bar[protein]).sum() > HUB:
+            bar[protein] *= 1 + ROUNDING
+    return bar
