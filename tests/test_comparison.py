@@ -77,6 +77,15 @@ def test_a_foreign_bait_is_measured_by_its_partners():
     assert called(measured) == {"A": "gained"}
 
 
+def test_conditions_that_were_run_in_different_batches_are_pointed_out():
+    measured = experiment()
+    for batches, is_confounded in ("111222121", True), ("121212121", False):
+        design = measured.design.assign(batch=list(batches))
+        batched = Measurements.from_frames(measured.to_frame(), design, is_counts=False)
+        account = compare_conditions(batched, "drug", "vehicle").attrs["account"]
+        assert ("No batch holds both conditions of BAIT" in " ".join(account)) == is_confounded
+
+
 def test_one_replicate_gives_fold_changes_and_no_test():
     changes = compare_conditions(experiment({"A": 16}, replicates=1), "drug", "vehicle")
     assert changes["fdr"].isna().all() and (changes["change"] == "").all()

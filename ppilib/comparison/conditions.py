@@ -154,20 +154,8 @@ def _partners(
 ) -> tuple[pd.DataFrame, pd.DataFrame | None, dict[str, tuple[str, set[str]]]]:
     """The changes, the scores behind them, and each bait's protein and partners."""
     check_range("max_fdr", max_fdr, 0, 1)
-    try:
-        scores = score_interactions(measured)
-        account = list(scores.attrs["account"])
-        hits = pd.DataFrame(scores)[scores["hit"] & scores["condition"].isin(sides)]
-    except InputError:
-        if measured.design["control"].any():
-            raise
-        scores = hits = None
-        account = [
-            *measured.account,
-            "Without controls, partners cannot be told from background. So every protein is "
-            "tested, and must change relative to both the bait and the background.",
-        ]
-
+    scores, account = _scored(measured)
+    hits = None if scores is None else scores[scores["hit"] & scores["condition"].isin(sides)]
     by_bait: dict[str, dict[str, Pulldown]] = {}
     for pulldown in measured.pulldowns:
         if pulldown.condition in sides:
@@ -201,9 +189,36 @@ def _partners(
     order = table.assign(size=-table["log2_fold_change"].abs())
     order = order.sort_values(["p", "size", "bait", "prey"]).index
     table = table.loc[order, COLUMNS].reset_index(drop=True)
+    account += _confounded(measured.design, sides)
     account += _account(table, sides, drifts, skipped, unanchored, max_fdr)
     table.attrs = {"account": tuple(account), "sources": measured.sources, "sides": sides}
     return table, scores, proteins
+
+
+def _scored(measured: Measurements) -> tuple[pd.DataFrame | None, list[str]]:
+    """The scores, unless nothing can serve as a control, and the account so far."""
+    try:
+        scores = score_interactions(measured)
+    except InputError:
+        if measured.design["control"].any():
+            raise
+        return None, [
+            *measured.account,
+            "Without controls, partners cannot be told from background. So every protein is "
+            "tested, and must change relative to both the bait and the background.",
+        ]
+    return scores, list(scores.attrs["account"])
+
+
+def _confounded(design: pd.DataFrame, sides: tuple[str, str]) -> list[str]:
+    runs = design[~design["control"] & design["condition"].isin(sides)]
+    per_bait = runs.groupby("bait")["condition"].nunique()
+    per_batch = runs.groupby(["bait", "batch"])["condition"].nunique().groupby("bait").max()
+    if not len(baits := per_bait.index[per_bait > per_batch]):
+        return []
+    return [
+        f"No batch holds both conditions of {first_few(baits)}, so a change may be the batch's."
+    ]
 
 
 def _binding(

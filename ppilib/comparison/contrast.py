@@ -79,7 +79,7 @@ def contrast(
     crowd = _median(difference[is_partner], np.nan, least=CROWD)
     if np.isnan(loading):
         loading = bait_shift
-    elif abs(crowd - np.clip(crowd, *sorted([bait_shift, loading]))) > MAX_DRIFT:
+    elif not min(bait_shift, loading) - MAX_DRIFT < crowd < max(bait_shift, loading) + MAX_DRIFT:
         crowd = np.nan
 
     # A protein that one condition never sees is at most at that condition's limit of detection.

@@ -40,7 +40,16 @@ def draft_design(
     refuses until you have decided.
 
     Args:
-        table: Whatever `read_measurements` reads. The other options are also the same.
+        table: Whatever `read_measurements` reads. The other options are the same as there.
+        quantity: Which of a program's quantities to take.
+        scale: What the values are, if that is not recognised.
+        preys: SAINT's prey file.
+        identifiers: Name the proteins by `symbol` or by `accession`.
+        groups: What becomes of a protein group.
+        mapping: Translates the names.
+        separator: What stands between the columns.
+        sheet: The sheet of a workbook.
+        encoding: The file's encoding.
 
     Returns:
         A row per sample: `sample`, `bait`, `control`, `condition` and `batch`. `attrs["account"]`

@@ -189,9 +189,8 @@ def _widened(table: Table, rows: Rows) -> Quantities:
             f"{rows.frame.index[smaller][0]}."
         )
     baits = rows["bait"].groupby(runs).first() if "bait" in rows else ()
-    firsts = rows.frame.drop(columns=["sample", "quantity"])[
-        ~pd.Series(proteins).duplicated().values
-    ]
+    is_first = ~pd.Index(proteins).duplicated()
+    firsts = rows.frame[is_first].drop(columns=["sample", "quantity"])
     rows = replace(rows, frame=firsts.assign(row=np.arange(len(firsts))), noun="protein")
     samples = list(by_sample(table, [(label, at) for at, label in enumerate(labels)]))
     named = tuple(zip(labels, samples, strict=True))
