@@ -23,6 +23,7 @@ from report_examples import (
 import ppilib
 from ppilib import Complexes, InputError, Measurements, Network, write_report
 from ppilib.comparison.result import Comparison, complex_table
+from ppilib.detectors.cocomplex.result import CocomplexResult
 from ppilib.report import baits
 
 LAPTOP, NARROW, PHONE = ({"width": width, "height": 800} for width in (1400, 900, 375))
@@ -446,10 +447,20 @@ def test_what_became_of_each_gene(open_report):
         "with INO80: abundance 30, log2 fold change -0.5, FDR 0.6" in answers["TUBB seen but cut"]
     )
 
-    page = open_report([set("ABC")], screen({"A": "BCY", "B": "Y"}), "#genes-y")
-    assert said(page, "#gene-answers")["Y came close"].startswith(
-        "It interacts with 2 of the 3 members"
-    )
+
+def test_who_came_close(open_report):
+    """Y is a hit of both baits of the complex, and Z of one."""
+    found, network = Complexes.from_sets([set("ABCDE")]), screen({"A": "BCDEYZ", "B": "Y"})
+    answers = said(open_report(found, network, "#genes-y,z"), "#gene-answers")
+    assert list(answers) == ["Y came close", "Z in no complex"]
+    assert answers["Y came close"].startswith("It interacts with 2 of the 5 members of 1. A, B")
+
+    outsiders = pd.DataFrame({"complex": [1], "protein": "Z", "support": 0.2147})
+    found = CocomplexResult(found.to_frame().assign(support=0.8), outsiders=outsiders)
+    page = open_report(found, network, "#complex")
+    assert said(page, "#complex .detail")["Came close"] == "Z, Y"
+    page.click("#complex dd >> text=Z")
+    assert "Its support there is 0.21, too low to join." in page.inner_text("#gene-answers")
 
 
 def test_one_gene_under_two_names_is_listed_once(open_report):

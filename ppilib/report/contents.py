@@ -57,7 +57,7 @@ def contents(
         "complexes": complexes,
         "known": list(known_entries.values()),
         "has_known": bool(known),
-        "near_misses": near_misses(found, network, go),
+        "near_misses": near_misses(found, network),
         **pulldown_entries(seen, names),
     }
 

@@ -5,14 +5,16 @@ import pandas as pd
 
 from ppilib._numerics.sparse import incidence
 from ppilib.complexes import Complexes
+from ppilib.detectors.cocomplex.result import CocomplexResult
 from ppilib.network import Network
-from ppilib.ontology.gene_ontology import GeneOntology
 
-# Where the method keeps no near misses, it takes this many partners and this share of the members.
+# Besides cocomplex's own near misses, a protein is close with this many partners among the
+# members, if they are this share of those that the screen could have paired it with.
 MIN_PARTNERS, MIN_SHARE = 2, 0.5
+PAIR = ["protein", "complex"]
 
 
-def near_misses(found: Complexes, network: Network, go: GeneOntology | None) -> list[list]:
+def near_misses(found: Complexes, network: Network) -> list[list]:
     """Rows of protein, complex, partners among its members, and support or None; the closest first.
 
     Proteins and complexes are positions.
@@ -22,13 +24,31 @@ def near_misses(found: Complexes, network: Network, go: GeneOntology | None) -> 
     positions = [network.index.get_indexer(list(members)) for members in found]
     holds = incidence([members[members >= 0] for members in positions], len(network.proteins))
     links = (holds @ network.weights.sign()).tocoo()
-    table = pd.DataFrame(
-        {"protein": links.col, "complex": links.row, "partners": links.data.astype(int)}
+    # A prey can only be paired with baits.
+    is_tagged = network.index.isin(network.baits or network.proteins)
+    possible = np.where(
+        is_tagged[links.col], holds.sum(axis=1)[links.row], (holds @ is_tagged)[links.row]
     )
-    table["closeness"] = table["partners"] / np.diff(holds.indptr)[links.row]
-    table = table[(table["partners"] >= MIN_PARTNERS) & (table["closeness"] >= MIN_SHARE)]
-    table = table.assign(support=None)
-    table = table[~table["protein"].isin(holds.indices)]
-    table = table.sort_values(["closeness", "complex", "protein"], ascending=[False, True, True])
-    best = table.drop_duplicates("protein")
-    return best[["protein", "complex", "partners", "support"]].astype(object).to_numpy().tolist()
+    table = pd.DataFrame({"protein": links.col, "complex": links.row, "partners": links.data})
+    table = table.assign(share=links.data / possible).merge(_supports(found, network), "outer")
+    is_linked = (table["partners"] >= MIN_PARTNERS) & (table["share"] >= MIN_SHARE)
+    table = table[(is_linked | table["support"].notna()) & ~table["protein"].isin(holds.indices)]
+    table = table.sort_values(["support", "partners", "share"], ascending=False, kind="stable")
+    best = table.drop_duplicates("protein").fillna({"partners": 0}).astype({"partners": int})
+    return [
+        [protein, position, partners, None if pd.isna(support) else round(support, 2)]
+        for protein, position, partners, support in best[[*PAIR, "partners", "support"]].itertuples(
+            index=False
+        )
+    ]
+
+
+def _supports(found: Complexes, network: Network) -> pd.DataFrame:
+    """The supports that cocomplex gave to outsiders. Other methods keep none."""
+    if not isinstance(found, CocomplexResult):
+        return pd.DataFrame(columns=PAIR, dtype=int).assign(support=np.nan)
+    near = found.outsiders
+    near = near.assign(
+        protein=network.index.get_indexer(near["protein"]), complex=near["complex"] - 1
+    )
+    return near[near["protein"] >= 0]

@@ -15,10 +15,11 @@ function membership(protein, complex) {
 }
 
 function whyClose({ complex, partners, support }) {
-  const ties = `It interacts with ${partners} of the ${complex.members.length} members of `;
-  const verdict =
-    support === null ? "" : `, but its support of ${twoDecimals(support)} was too low to join`;
-  return [ties, complexLink(complex), `${verdict}.`];
+  const ties = `It interacts with ${partners || "none"} of the ${complex.members.length} members of `;
+  if (support === null) return [ties, complexLink(complex), ", but the method left it out."];
+  const isWeakest = complex.support.every((other) => support < other);
+  const verdict = `Its support there is ${twoDecimals(support)}${isWeakest ? ", too low to join" : ""}.`;
+  return [ties, complexLink(complex), `. ${verdict}`];
 }
 
 function whyAlone(protein) {
