@@ -244,3 +244,8 @@ def test_any_text_is_read_or_refused(read, pieces, name):
         assert name in str(error)
     else:
         assert len(known) and all(members and "" not in members for members in known)
+
+
+def test_a_pombe_gene_without_a_symbol_goes_by_its_systematic_name(read):
+    rows = "acc\tGO_name\tsystematic_id\tsymbol\nGO:1\tx\tSPAC1.01\tarp2\nGO:1\tx\tSPAC1.02\t\n"
+    assert list(read(rows)) == [{"arp2", "SPAC1.02"}]

@@ -30,6 +30,9 @@ from ppilib.messages import first_few
 from ppilib.network import Network
 
 TOOLS = (mitab, biogrid, string_db, mist, saint, comppass)
+# A user's list may name a protein as the network does, or as the file did.
+BAIT_NAMES = ("first", "first_as_written")
+PREY_NAMES = ("second", "second_as_written", "other_name")
 
 
 class Options(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ppilib.complexes import COMPLEX_COLUMNS, Complexes
+from ppilib.complexes import Complexes
 from ppilib.errors import check_choice
 from ppilib.io import names
 from ppilib.io.formats import (
@@ -21,12 +21,11 @@ from ppilib.io.formats import (
     pombase,
     results,
 )
-from ppilib.io.formats.base import MembershipFormat, present
+from ppilib.io.formats.base import MembershipFormat
 from ppilib.io.mappings import read_mapping
-from ppilib.io.species import SPECIES_COLUMN, choose_for_complexes
-from ppilib.io.stray_rows import TOTAL
+from ppilib.io.memberships import NUMBERS, read_membership
+from ppilib.io.species import choose_for_complexes
 from ppilib.io.tables import Rows, Table, open_table
-from ppilib.io.tables.cells import distinct, is_number, relabel
 from ppilib.io.tables.table import NO_DATA
 from ppilib.io.text import files_among
 from ppilib.messages import counted
@@ -34,12 +33,8 @@ from ppilib.network import Network, as_network
 from ppilib.ontology.gene_ontology import GeneOntology, check_go
 
 TOOLS = (results, corum, complex_portal, humap, pombase, clusterone)
-# What our own table says of a member or its complex. Other tables may have the first three.
-SHARES = ("support", "confidence", "fdr")
-NUMBERS = tuple(dict.fromkeys([*SHARES, *(c for c in COMPLEX_COLUMNS if c != "name")]))
 NEARLY_ALL = 0.9
-IN_NO_COMPLEX = ("-1", "NA", "N/A", "#N/A", "-", "nan", "NaN", "None", "none")
-UNASSIGNED = "(?i)un(assigned|clustered)|noise|singletons?"
+MAX_NAMED_AS_MEMBERS = 0.2  # A few complexes share a name with another's member, as INO80 does.
 
 
 def read_complexes(
@@ -101,10 +96,10 @@ def read_complexes(
 
     if known or columns:
         layout = "membership"
-    chosen = layout or layouts.find_layout(table, header, _knower(network, go))
+    chosen = layout or layouts.find_layout(table, header, _protein_test(network, go))
     if chosen == "membership":
         found = known or plain_membership.recognise(table, columns)
-        rows = _read_membership(table, found, identifiers, species)
+        rows = read_membership(table, found, identifiers, species)
     else:
         rows = choose_for_complexes(lines.read_lines(table, chosen, header, is_ours), species)
     translation = read_mapping(mapping)
@@ -125,80 +120,12 @@ def _lists_complexes(table: Table) -> bool:
     return table.find(*plain_membership.COMPLEX_COLUMNS[:3]) is not None and table.width > 1
 
 
-def _knower(network: Network | None, go: GeneOntology | None) -> layouts.IsProtein:
+def _protein_test(network: Network | None, go: GeneOntology | None) -> layouts.IsProtein:
     """What tells whether a name is a protein's, if anything can."""
     if network is None and go is None:
         return None
     present = set() if network is None else {str(p).upper() for p in as_network(network).proteins}
     return lambda name: name.upper() in present or bool(go and go.aliases([name])[0])
-
-
-def _read_membership(
-    table: Table, found: MembershipFormat, identifiers: str | None, species: str | int | None
-) -> Rows:
-    """One row for each member, from a table with a column of complexes and one of members."""
-    member = found.members.get(identifiers or "", next(iter(found.members.values())))
-    text = present(
-        name=found.title,
-        role=table.find("role"),
-        species=table.find(SPECIES_COLUMN),
-        stand_in=found.stand_in,
-    )
-    wanted = {results.NAME: NUMBERS, "plain": SHARES}.get(found.name, ())
-    numbers = {role: table.header.index(role) for role in wanted if role in table.header}
-    numbers |= present(**{role: table.find(role) for role in wanted if role in SHARES})
-    numbers = {role: at for role, at in numbers.items() if any(map(is_number, table.column(at)))}
-    rows = table.read({"complex": found.complex, "protein": member} | text, numbers)
-    rows = rows.note(
-        f"It is a {found.name} table, with complexes in {table.label(found.complex)!r} and "
-        f"members in {table.label(member)!r}."
-    )
-    if identifiers and identifiers not in found.members:
-        rows = rows.note(f"It has no column of {identifiers} identifiers to choose.")
-    if found.name == "plain":
-        rows = _without_strays(rows, found.complex < member)
-    rows.refuse(rows["complex"] == "", "the complex is missing. Name it on every row.")
-    for role in numbers:  # Another tool's `confidence` may be a rank or a percentage.
-        values = rows.numbers(role, optional=True)
-        fits = found.name == results.NAME or values.dropna().between(0, 1).all()
-        rows = rows.assign(**{role: values if fits else float("nan")})
-    if "stand_in" in rows:
-        proteins = (
-            rows["protein"].astype(str).replace("", None).fillna(rows["stand_in"].astype(str))
-        )
-        rows = rows.assign(protein=proteins.astype("category"))
-    rows = choose_for_complexes(rows, species)
-    if found.split:
-        lists = [[m.strip() for m in found.split(cell) if m.strip()] for cell in rows["protein"]]
-        rows = rows.assign(protein=pd.Series(lists, rows.frame.index, object))
-        rows = rows.drop(rows["protein"].map(len) == 0, "without members")
-        rows = replace(rows, frame=rows.frame.explode("protein").astype({"protein": "category"}))
-    return replace(rows, noun="member")
-
-
-def _without_strays(rows: Rows, names_first: bool) -> Rows:
-    """Drop totals, notes and unassigned proteins, and carry a name down its block of rows."""
-    is_total = [rows[role].str.contains(f"{TOTAL}| total$") for role in ("complex", "protein")]
-    is_count = rows["protein"].str.fullmatch(r"[1-9]\d*( [a-z]+)?")
-    stands_alone = ~rows["complex"].duplicated(keep=False) & (is_count.mean() < 0.5)
-    is_blank = rows["protein"] == ""
-    totals = (is_total[0] & (is_count | is_blank)) | (is_count & stands_alone) | is_total[1]
-    rows = rows.drop(totals, "of totals")
-    is_note = rows["complex"].str.match(r"\*|Notes?\b|(\S+ ){3}") & (rows["protein"] == "")
-    rows = rows.drop(is_note, "of notes")
-    named = rows["complex"][rows["complex"] != ""]
-    if names_first and named.is_unique and 1 < len(named) < len(rows):  # As merged cells are saved.
-        carried = [role for role in ("complex", "name", "species") if role in rows]
-        starts = rows.frame[carried].where(rows["complex"] != "", axis=0)
-        rows = rows.assign(**starts.ffill().fillna(rows.frame[carried]))
-        rows = rows.drop(rows["protein"] == "", "that only name a complex")
-    unassigned = rows.having(["complex"], IN_NO_COMPLEX + ("",) * (not names_first))
-    unassigned |= rows["complex"].str.fullmatch(UNASSIGNED)
-    rows = rows.drop(unassigned, "of proteins in no complex, marked -1, NA or the like")
-    names = set(distinct(rows["complex"]))
-    lists = [name for name in names if names.intersection(re.split(" *[;|] *", name)) - {name}]
-    rows.refuse(rows.having(["complex"], lists), "this names several complexes. Give each a row.")
-    return rows.assign(complex=relabel(rows["complex"], lambda name: name.casefold().rstrip(".")))
 
 
 def _refuse_other_tables(rows: Rows, layout: str) -> None:
@@ -219,7 +146,9 @@ def _refuse_other_tables(rows: Rows, layout: str) -> None:
         are_pairs &= rows["name"].nunique() < len(sizes)
     if layout == "membership" and is_guessed:  # Its complexes may be proteins, with their partners.
         names, members = (rows[role].astype(str).str.casefold() for role in ("complex", "protein"))
-        are_pairs = names.drop_duplicates().isin(members[members != names]).mean() > 0.2
+        are_pairs = (
+            names.drop_duplicates().isin(members[members != names]).mean() > MAX_NAMED_AS_MEMBERS
+        )
     if layout == "columns":
         are_pairs = rows.frame.duplicated(["complex", "protein"]).mean() > 1 - NEARLY_ALL
     if are_pairs:
@@ -240,6 +169,5 @@ def _as_complexes(rows: Rows) -> Complexes:
     proteins = members["protein"].unique().tolist()
     sizes = f"{counted(members['complex'].max(), 'complex')} of {counted(len(proteins), 'protein')}"
     account = (*rows.account, *names.case_twins(proteins), f"That makes {sizes}.")
-    return Complexes(
-        members.sort_values(["complex", "protein"], ignore_index=True), account=account
-    )
+    members = members.sort_values(["complex", "protein"], ignore_index=True)
+    return Complexes(members, account=account)
