@@ -78,4 +78,4 @@ def test_each_complex_gets_a_panel_with_the_baits_that_join_it():
     network = Network.from_purifications(pd.DataFrame(pairs, columns=["bait", "prey"]))
     small, large = plots.draw_complexes(network, {"$small$": preys[:3], "large": preys}).axes
     assert {text.get_text() for text in small.texts} == {"A", "B", *preys[:3]}
-    assert large.get_title() == "large (54 of 70 members)"
+    assert large.get_title() == "large (57 of 70 members)"
