@@ -458,7 +458,7 @@ def test_who_came_close(open_report):
     outsiders = pd.DataFrame({"complex": [1], "protein": "Z", "support": 0.2147})
     found = CocomplexResult(found.to_frame().assign(support=0.8), outsiders=outsiders)
     page = open_report(found, network, "#complex")
-    assert said(page, "#complex .detail")["Came close"] == "Z, Y"
+    assert said(page, "#complex .detail")["Came close"] == "Z"
     page.click("#complex dd >> text=Z")
     assert "Its support there is 0.21, too low to join." in page.inner_text("#gene-answers")
 

@@ -126,14 +126,14 @@ def matches(
 
 def closest(candidates: list[Match]) -> Match | None:
     """The match to report. If all leave the complex new, it is the nearest of them."""
-    # Each shared subunit counts beside ω, as it is one fewer that would look like a discovery.
     merits = {match.known.term: match.shared * match.overlap for match in candidates}
 
-    def preference(match: Match) -> tuple[int, float, bool, float]:
+    def preference(match: Match) -> tuple[int, bool, float, float]:
+        # Cohesin is not called "meiotic cohesin" unless the data speak for that. Losing a member
+        # that the parent term holds speaks against it, so each shared one counts beside ω.
         merit = match.shared * match.overlap
-        # Cohesin is not called "meiotic cohesin" unless something in the data speaks for that.
         beats_parents = all(merit > merits.get(term, 0) for term in match.known.kind_of)
-        return _standing(match), merit, beats_parents, match.fit
+        return _standing(match), beats_parents, match.overlap, match.fit
 
     return max(candidates, key=preference, default=None)
 

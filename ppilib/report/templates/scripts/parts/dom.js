@@ -43,11 +43,12 @@ function firstFew(items, shown = 12) {
     { className: "more" },
     `and ${grouped(items.length - shown)} more`,
   );
+  const gap = element("span", { className: "on-screen" }, " ", more);
   more.onclick = () => {
     rest.className = "";
-    more.remove();
+    gap.remove();
   };
-  return [joined(items.slice(0, shown)), rest, more];
+  return [joined(items.slice(0, shown)), rest, gap];
 }
 
 function copyButton(text, names) {

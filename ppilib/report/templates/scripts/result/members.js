@@ -46,7 +46,7 @@ function memberTable(complex, isMarked) {
         element(
           "p",
           { className: "soft" },
-          `Shown are ${columns.length} of the ${counted(all.length, PULLDOWN)} that used or caught a member. `,
+          `Shown are ${columns.length} of the ${counted(all.length, PULLDOWN)} that caught a member. `,
           action("Show all", () => show(all)),
         ),
       dotTable([{ members: complex.members }], columns, facts, isMarked),
