@@ -90,9 +90,10 @@ def is_prose(cell: str) -> bool:
 
 def _count_labels(cells: list[str], others: list[list[str]]) -> int:
     """How many cells are known labels; none if they turn out to be names, as `gene1` can."""
-    labels = [cell for cell in cells if NAMES.fullmatch(key(cell))]
+    words = {at: cell for at, cell in enumerate(cells) if cell and not is_number(cell)}
+    labels = [cell for cell in words.values() if NAMES.fullmatch(key(cell))]
     numbered = {cell for cell in labels if re.search(r"\d|[ab]$", key(cell))}
-    stems = {key(cell)[:-1] for row in others[:2] for cell in row}
+    stems = {key(cell)[:-1] for row in others[:2] for cell in row} if numbered else set()
     if numbered and (
         any(map(is_number, cells))
         or any(map(numbered.intersection, others))
@@ -102,8 +103,8 @@ def _count_labels(cells: list[str], others: list[list[str]]) -> int:
     # Genes such as SPECC1 read like measures, so such a label must stand over numbers.
     measures = [
         at
-        for at, cell in enumerate(cells)
-        if cell not in labels and measure(cell) and not is_number(cell)
+        for at, cell in words.items()
+        if cell not in labels and measure(cell)
         if any(is_number(row[at]) for row in others if at < len(row))
     ]
     return len(measures) + (len(labels) if len(labels) > 1 else len(labels) - len(numbered))

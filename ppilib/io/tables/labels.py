@@ -1,6 +1,7 @@
 """What the labels of a header say. All patterns here are matched against a label's `key`."""
 
 import re
+from functools import lru_cache
 
 _WORD = (
     "(?:bait|prey|target|source|node|vertex|protein|prot|gene|interactor|partner|hit|symbol|name"
@@ -47,6 +48,7 @@ def key(label: object) -> str:
     return "".join(filter(str.isalnum, str(label).lower()))
 
 
+@lru_cache(maxsize=2**14)
 def measure(label: str) -> str | None:
     """The kind of number that a label names, if we know it. A unit in brackets is left aside."""
     readings = (key(re.sub(r"[(\[].*", "", label)), key(label))
