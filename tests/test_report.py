@@ -303,6 +303,8 @@ def test_search_finds_the_complexes_that_hold_a_protein(open_report):
         page.fill("#search", search)
         assert dict(zip(numbers(page), texts(page, f"{ROWS} mark"), strict=True)) == expected
     assert "No protein of your data has this name" in page.inner_text("#complex .answers")
+    page.fill("#search", "LSMD1")
+    assert "LSMD1 NAA38 in GO" in page.inner_text(".members")
     page.fill("#search", "PRC1")
     page.click("text=Show too")
     assert texts(page, f"{ROWS} mark") == ["“PRC1” is in its name", "holds PRC1"]

@@ -5,9 +5,12 @@ const complexLink = (complex) => link("complex", complex.id, complex.heading);
 const pulldownLink = (pulldown) => link("bait", pulldown.id, pulldown.title);
 const proteinLinks = (members) => firstFew(members.map(proteinLink));
 
-// A protein's symbol, with the user's own name for it and any remarks in small print.
+// A protein's symbol, with its other name and any remarks in small print. Where two proteins have
+// one symbol, each keeps its own name, and the symbol is the remark.
 function proteinCell(protein, ...remarks) {
-  const small = joined([protein.shown !== protein.name && protein.name, ...remarks], " · ");
+  const { name, symbol, shown } = protein;
+  const otherName = shown === name ? symbol && `${symbol} in GO` : name;
+  const small = joined([otherName, ...remarks], " · ");
   return [
     element("b", {}, proteinLink(protein)),
     small.length > 0 && [" ", element("small", {}, small)],
