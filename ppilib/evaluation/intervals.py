@@ -89,7 +89,7 @@ class CrossFitted(NamedTuple):
             own = self.clusters[self.clusters["fold"] == fold].reset_index(drop=True)
             in_fold = set(np.flatnonzero(folds == fold).tolist())
             part = ledger(own["members"], known, network, in_fold, protocol).join(own, on="cluster")
-            parts.append(part.assign(count=part["count"] * part["weight"].fillna(1)))
+            parts.append(part.assign(count=part["count"] * part["weight"].astype(float).fillna(1)))
         return pd.concat(parts, ignore_index=True)
 
 

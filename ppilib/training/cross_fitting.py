@@ -15,7 +15,7 @@ from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.model import Model
 from ppilib.detectors.cocomplex.result import find
 from ppilib.errors import check_range
-from ppilib.evaluation.benchmark import ledger, summarise
+from ppilib.evaluation.intervals import CrossFitted, summarise
 from ppilib.evaluation.protocols import evaluate
 from ppilib.progress import progress
 from ppilib.training.examples import Example
@@ -46,16 +46,27 @@ class CrossFit:
                     rows.append((members, confidence, fold, 1 if votes else 1 / len(self.models)))
         return pd.DataFrame(rows, columns=["members", "confidence", "fold", "weight"])
 
+    def found(self, evidence: Evidence) -> CrossFitted:
+        """Give the `clusters` in the form that `ppilib.benchmark` scores fold by fold.
+
+        Args:
+            evidence: A network's, from `gather` or an `Example`.
+
+        Returns:
+            What `benchmark` takes in place of a network's clusters.
+        """
+        return CrossFitted(self.clusters(evidence), self.fold_of, bool(evidence.aspects))
+
     def ledger(self, evidence: Evidence) -> pd.DataFrame:
-        """The folds' clusters and missed complexes, as `ppilib.evaluation.benchmark.ledger`."""
-        clusters, parts = self.clusters(evidence), []
-        for fold in range(len(self.models)):
-            own = clusters[clusters["fold"] == fold].reset_index(drop=True)
-            in_fold = {j for j, c in enumerate(self.known) if self.fold_of[min(c)] == fold}
-            part = ledger(own["members"], self.known, evidence.network, only=in_fold)
-            part = part.join(own, on="cluster")
-            parts.append(part.assign(count=part["count"] * part["weight"].fillna(1)))
-        return pd.concat(parts, ignore_index=True)
+        """List the folds' clusters and missed complexes.
+
+        Args:
+            evidence: A network's, from `gather` or an `Example`.
+
+        Returns:
+            The rows of `ppilib.evaluation.intervals.ledger`, with the columns of `clusters`.
+        """
+        return self.found(evidence).ledger(self.known, evidence.network)
 
     def evaluate(self, evidence: Evidence) -> pd.Series:
         """The pooled `matching_f` with its interval, the `composite`, and the `clusters`."""
