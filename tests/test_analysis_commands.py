@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -256,3 +257,19 @@ def test_one_command_goes_from_a_raw_table_to_complexes(command, tmp_path, monke
     assert Path("again.txt").read_text() == Path("found.txt").read_text()
     refused = command("detect", "raw.tsv", "--design", "design.tsv", "-o", "design.tsv")
     assert "is an input" in refused.stderr
+
+
+@pytest.mark.parametrize("bait", ["P1", "foreign"])
+def test_an_experiment_without_hits_still_gets_its_report(command, tmp_path, monkeypatch, bait):
+    monkeypatch.chdir(tmp_path)
+    samples = [f"{kind}{number}" for kind in ("ip", "control") for number in (1, 2, 3)]
+    values = np.random.default_rng(0).lognormal(15, 0.2, (60, 6))
+    values[1, :3] *= 100 if bait == "P1" else 1
+    proteins = pd.Index([f"P{number}" for number in range(60)], name="protein")
+    pd.DataFrame(values, proteins, samples).to_csv("raw.csv")
+    design = {"sample": samples, "bait": [bait] * 3 + ["GFP"] * 3, "control": [*"nnnyyy"]}
+    pd.DataFrame(design).to_csv("design.csv", index=False)
+    outputs = ("--report", "report.html", "-o", "found.xlsx", "-o", "found.graphml")
+    done = command("detect", "raw.csv", "--design", "design.csv", *outputs)
+    assert done.exit_code == 0 and "Found no complexes" in done.stderr
+    assert "control3" in Path("report.html").read_text()

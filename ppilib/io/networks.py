@@ -96,6 +96,10 @@ def read_network(
     kept = [scores.passing(rows, part.plan) for rows, part in zip(seen, parts, strict=True)]
     with ticking("Building the network"):
         network = pooling.pooled(kept, (*control_list.sentences, *contaminant_list.sentences))
+    if not (network.n_pairs or all(part.plan.may_be_empty for part in parts)):
+        kept[-1].fail(
+            f"no pair of two different proteins is left. {' '.join(network.account[:-1])}"
+        )
     scored_from = [file for s in sources for file in getattr(s, "attrs", {}).get("sources", ())]
     lists = (*control_list.files, *contaminant_list.files)
     return replace(

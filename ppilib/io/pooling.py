@@ -34,8 +34,6 @@ def pooled(parts: list[Rows], sentences: Sequence[str]) -> Network:
     first_of_second = first.categories.get_indexer(second.categories)[second.codes]
     if loops := int((first.codes == first_of_second).sum()):
         account.append(f"Found {counted(loops, 'row')} with one protein only, which gives no pair.")
-    if not network.n_pairs:
-        parts[-1].fail(f"no pair of two different proteins is left. {' '.join(account)}")
     if repeats := len(rows) - loops - network.n_pairs:
         account.append(f"Merged {counted(repeats, 'repeat')} of a pair, at the largest weight.")
     account += names.case_twins(network.proteins)

@@ -1,7 +1,7 @@
 """The numbers in a table of pairs: which columns hold them, the cuts, and the weights."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +42,7 @@ class Plan:
     weighs: bool
     is_guess: bool  # The weight has no label.
     drops_depleted: bool
+    may_be_empty: bool  # An experiment without hits is a result, where a file without pairs is not.
     unused: tuple[str, ...]
 
 
@@ -100,6 +101,7 @@ def plan_scores(table: Table, found: PairFormat, taken: set[int], asked: Asked) 
         drops_depleted=is_plain
         and not (found.is_ours and hit)
         and (asked.weight != "none" or max_fdr is not None),
+        may_be_empty=found.is_ours and hit is not None,
         unused=tuple(unused) if is_plain and not found.is_ours else (),
     )
 
@@ -135,6 +137,8 @@ def passing(rows: Rows, plan: Plan) -> Rows:
     labels = rows.labels
     if "hit" in rows:
         is_hit = relabel(rows["hit"], lambda cell: str(FLAGS.get(cell.lower(), ""))) == "True"
+        if plan.may_be_empty and not is_hit.any():
+            return _baits_alone(rows)
         rows = rows.drop(~is_hit, f"that the column {labels['hit']!r} does not call hits")
     if plan.max_fdr is not None:
         outside = (rows["fdr"] < 0) | (rows["fdr"] > 1)
@@ -158,6 +162,13 @@ def passing(rows: Rows, plan: Plan) -> Rows:
         rows = rows.drop(rows["abundance"] == 0, f"in which {labels['abundance']} is 0")
     unused = f", not {first_few(plan.unused, 3)}" if plan.unused else ""
     return rows.assign(score=1.0).note(f"Every pair has the weight 1{unused} (option `weight`).")
+
+
+def _baits_alone(rows: Rows) -> Rows:
+    """Each bait paired with itself, in rows that are no line of the table."""
+    firsts = rows.frame[~rows["first"].duplicated()]
+    frame = firsts.assign(second=firsts["first"], score=1.0).set_axis([-1] * len(firsts))
+    return replace(rows, frame=frame).note("No prey is a hit, so the network has only the baits.")
 
 
 def _find_weight(
