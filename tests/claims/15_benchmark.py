@@ -26,7 +26,7 @@ if not lesson.is_demo:
     says("most of the intervals include zero or lie below", is_clear_cut["without GO"].mean() < 0.5)
     bioplex = cut_first.loc["without GO", "BioPlex"]
     says("on BioPlex COACH is ahead", bioplex["best rival"] == "COACH" and bioplex["lead"] < 0)
-    says("on BioPlex a rival wins", bioplex["lead"] < 0)
+    says("without GO a rival then wins on BioPlex", bioplex["lead"] < 0)
     says("without GO is behind the best rival", multiple.loc["composite", "without GO"] < 1)
 
     kept = tables["annotations"]["share of GO's gain"]
