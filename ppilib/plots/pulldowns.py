@@ -47,7 +47,8 @@ def volcano_plot(
     """Draw each prey of one bait by its log2 fold change and its FDR, with the hits in colour.
 
     An FDR of 0 has no logarithm, so it is drawn at half of the smallest other one, and the axis
-    says so. Where there is no FDR, as with one replicate, the height is the score.
+    says so. Where there is no FDR, as with one replicate, the height is the score. A prey that
+    lacks either value is left out.
 
     Args:
         scores: What `score_interactions` or `compare_conditions` gives, or a network that was
