@@ -149,3 +149,9 @@ def test_an_accession_keyed_reference_scores_a_symbol_keyed_network(caplog):
     assert ppilib.evaluate(found, known, network, go=GO)["matching_f"] == 1
     assert "1 ambiguous name unmatched: P34" in caplog.text
     assert ppilib.match(found, known, network, go=GO).clusters == {0: {"CDK1", "CCNB1", "CKS1B"}}
+
+
+def test_opencells_genes_under_two_names_are_merged(real_data):
+    network, go = ppilib.datasets.load("opencell"), ppilib.datasets.load("go_human_2019")
+    gone = set(network.proteins) - set(ppilib.merge_synonyms(network, go).proteins)
+    assert {"CDC2", "PIP5K2B"} <= gone and gone.isdisjoint({"CDK1", "PIP4K2B"})

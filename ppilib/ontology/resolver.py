@@ -18,6 +18,7 @@ from ppilib.ontology.gene_ontology import GeneOntology, check_go
 
 # The letters that the members of a gene family share, as in SMN1 and SMN2, or HIST1H4A.
 FAMILY = re.compile(r"([A-Z]+)\d[A-Z\d]*")
+SAME_ENDING = 3  # Characters, as in PIP4K2B and its old name PIP5K2B.
 # Two names of one gene have the same partners, though each screen misses many. Unrelated proteins
 # share a sticky partner or two.
 MIN_SHARED_PARTNERS = 0.25
@@ -202,7 +203,11 @@ def _spare_names(gene: int, names: list[str], annotations: Annotations) -> dict[
 def _stands_for_a_family(listed: list[str]) -> bool:
     """Whether a gene's names hold a sibling of its symbol: genes of one protein share an entry."""
     symbol, *others = map(FAMILY.fullmatch, dict.fromkeys(map(_capitals, listed)))
-    return symbol is not None and any(other and other[1] == symbol[1] for other in others)
+    if symbol is None:
+        return False
+    # Siblings differ at the end. A name that ends as the symbol does is an old name of it.
+    siblings = (other[0] for other in others if other and other[1] == symbol[1])
+    return any(name[-SAME_ENDING:] != symbol[0][-SAME_ENDING:] for name in siblings)
 
 
 def _close(network: Network, first: str, second: str) -> bool:
