@@ -13,6 +13,7 @@ from unittest import mock
 import matplotlib.pyplot as plt
 import nbformat
 from IPython import get_ipython
+from matplotlib.figure import Figure
 
 import ppilib.progress
 from ppilib.batch import Lesson
@@ -43,6 +44,17 @@ def watch():
 
     shell.display_pub.publish = note_bar
     shell.events.register("post_run_cell", note_result)
+
+
+def draw_roughly():
+    """Draw each figure once and small. Laying it out well would draw it three times."""
+    save = Figure.savefig
+
+    def save_roughly(figure, path, **_):
+        figure.set_layout_engine("none")
+        save(figure, path, format="png", dpi=30)
+
+    Figure.savefig = save_roughly
 
 
 def no_bar_is_left():

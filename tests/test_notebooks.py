@@ -68,7 +68,8 @@ def test_outputs_are_current_on_the_paper_profile(path, real_data, tmp_path):
 @every_notebook
 def test_runs_on_the_demo_profile_without_data(path, tmp_path):
     notebook = nbformat.read(path, 4)
-    notebook.cells = [step("watch()"), *code_of(notebook.cells), step("no_bar_is_left()")]
+    notebook.cells = [step("watch()"), step("draw_roughly()"), *code_of(notebook.cells)]
+    notebook.cells.append(step("no_bar_is_left()"))
     names = ["prose_fits", "every_cell_reruns", "solutions_pass", "plans_run", "released_copy_runs"]
     if not os.getenv("PPILIB_DATA"):  # Each of these two runs the notebook once more.
         names = [name for name in names if name not in ("every_cell_reruns", "released_copy_runs")]
