@@ -1,15 +1,18 @@
 from itertools import combinations, permutations
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 
 import ppilib
-from ppilib import GeneOntology, InputError, Network, cocomplex, datasets
-from ppilib.detectors.cocomplex import candidates, selection
+from ppilib import Complexes, GeneOntology, InputError, Network, cocomplex, datasets
+from ppilib.detectors.cocomplex import candidates, decoys, selection
+from ppilib.detectors.cocomplex.corroboration import spare_links
 from ppilib.detectors.cocomplex.evidence import gather
-from ppilib.detectors.cocomplex.model import NEAR_COPY, Model, Ranking, shipped_model
+from ppilib.detectors.cocomplex.model import SAME_COMPLEX, Model, Ranking, shipped_model
+from ppilib.detectors.cocomplex.result import as_matrix
 from ppilib.evaluation.noise import shuffle_network
 from ppilib.ontology.terms import Term
 
@@ -107,7 +110,7 @@ def test_the_result_is_ordered_and_free_of_near_copies(found):
     assert table["confidence"].is_monotonic_decreasing and table["confidence"].between(0.2, 1).all()
     assert (table.groupby("complex")["role"].first() == "core").all()
     assert set(table["role"]) == {"core", "attachment"}
-    assert max(len(a & b) ** 2 / len(a) / len(b) for a, b in combinations(found, 2)) < NEAR_COPY
+    assert max(len(a & b) ** 2 / len(a) / len(b) for a, b in combinations(found, 2)) < SAME_COMPLEX
 
 
 def test_the_unit_of_the_weights_does_not_matter(experiment):
@@ -138,8 +141,8 @@ def test_min_confidence_is_a_plain_cut(experiment):
     pd.testing.assert_frame_equal(strict, every[every["confidence"] >= 0.7])
 
 
-def test_a_shuffled_network_gives_nothing_confident(experiment):
-    result = cocomplex(shuffle_network(experiment.network), go=experiment.go, min_confidence=0.5)
+def test_a_shuffled_network_gives_nothing(experiment):
+    result = cocomplex(shuffle_network(experiment.network), go=experiment.go)
     assert len(result) == 0
 
 
@@ -199,5 +202,174 @@ def test_the_cut_maximises_the_expected_score():
 
 def test_the_model_holds_no_names_and_no_cellular_component():
     scorers = shipped_model().scorers.values()
-    aspects = {name[:2] for scorer in scorers for name in scorer.names if not name.islower()}
+    aspects = {name[:2] for scorer in scorers for name in scorer.names if name[:2].isupper()}
     assert aspects == {"BP", "MF"}
+
+
+def test_weak_contaminants_stay_out():
+    baits, subunits = ["GCN5", "ADA2", "SPT7"], ["GCN5", "ADA2", "SPT7", "SPT20"]
+    scores = dict.fromkeys(subunits, 0.99) | {"KRT1": 0.01, "TUBB": 0.01}
+    result = cocomplex(pull_downs([(bait, *hit) for bait in baits for hit in scores.items()]))
+    assert list(result) == [set(subunits)]
+    assert "Set aside 6 of 12 pairs" in result.account[0]
+
+
+@pytest.mark.parametrize(
+    ("n_proteins", "size", "background", "in_none"),
+    [
+        (12, 6, (0, 0.04), 0),
+        (12, 6, (0.25, 0.35), 0),
+        (30, 3, (0.02, 0.02), 6),
+        (300, 5, (0, 0.3), 100),
+        (300, 100, (0, 0.1), 0),
+        (1_000, 10, (0, 0.05), 500),
+    ],
+)
+def test_complexes_in_an_all_by_all_table_are_found_exactly(n_proteins, size, background, in_none):
+    random, (a, b) = np.random.default_rng(0), np.triu_indices(n_proteins, 1)
+    inside = (a // size == b // size) & (b < n_proteins - in_none)
+    weights = np.where(inside, random.uniform(0.8, 1, len(a)), random.uniform(*background, len(a)))
+    planted = {frozenset(range(at, at + size)) for at in range(0, n_proteins - in_none, size)}
+    assert set(cocomplex(Network.from_pairs(a, b, weights))) == planted
+
+
+def test_thousands_of_weak_preys_per_bait_change_nothing():
+    baits, random = [p for group in GROUPS[:3] for p in group[:3]], np.random.default_rng(0)
+    rows = [(bait, p, 0.9) for group in GROUPS[:3] for bait in group[:3] for p in group]
+    rows += [(bait, f"weak {i}", random.uniform(0, 0.3)) for bait in baits for i in range(5_000)]
+    assert set(cocomplex(pull_downs(rows))) == set(map(frozenset, GROUPS[:3]))
+
+
+def test_a_weak_complex_survives_beside_a_strong_one():
+    weights = [0.1 if a in GROUPS[0] else 0.9 for a, _ in INSIDE]
+    assert set(cocomplex(Network.from_pairs(*zip(*INSIDE, strict=True), weights))) == PLANTED
+
+
+def test_counts_that_span_decades_are_not_taken_for_weak_pairs():
+    counts = np.resize([400, 150, 40, 15, 90, 25, 10], len(INSIDE))
+    network = Network.from_pairs(*zip(*INSIDE, strict=True), counts)
+    assert gather(network).network.n_pairs == len(INSIDE)
+
+
+@pytest.mark.parametrize("size", [3, 4, 20, 150])
+def test_an_isolated_clique_is_one_complex(size):
+    assert list(cocomplex(nx.complete_graph(size))) == [set(range(size))]
+
+
+@pytest.mark.parametrize("preys", ["ABCDE", "XYZ", "QRSTUVWXYZ"])
+def test_two_baits_with_the_same_preys_give_their_complex(preys):
+    result = cocomplex(pull_downs([(bait, prey) for bait in "AB" for prey in preys]))
+    assert list(result) == [{"A", "B", *preys}]
+    assert result.summary()["fdr"].tolist() == [1 / 20]  # The least that twenty decoys can show.
+
+
+def random_screen(random, names, n_baits, n_preys):
+    drawn = [(bait, random.choice(names, n_preys, replace=False)) for bait in names[:n_baits]]
+    return pull_downs([(bait, p, random.uniform(0.5, 1)) for bait, preys in drawn for p in preys])
+
+
+def test_random_data_gives_under_one_complex_on_average(experiment):
+    random, names = np.random.default_rng(0), np.array(experiment.network.proteins)
+    screens = [random_screen(random, names, *shape) for shape in [(10, 20), (50, 5), (200, 10)]]
+    graphs = [nx.gnm_random_graph(*shape, seed=0) for shape in [(30, 200), (100, 300), (500, 2500)]]
+    counts = [len(cocomplex(screen, go=go)) for screen in screens for go in (None, experiment.go)]
+    assert sum(counts) + sum(len(cocomplex(graph)) for graph in graphs) <= 2  # In nine runs.
+
+
+def test_false_complexes_stay_within_the_fdr():
+    false = total = 0
+    for seed, noise in enumerate([1, 3, 6]):
+        network, known, go = datasets.simulate(seed=seed, noise=noise)
+        result = cocomplex(network, go=go)
+        assert result.summary()["fdr"].max() <= decoys.MAX_FDR
+        false += len(result) * (1 - ppilib.evaluate(result, known, network)["precision"])
+        total += len(result)
+    assert total > 60 and false <= decoys.MAX_FDR * total
+
+
+def test_the_fdr_by_hand():
+    """Every decoy has a set at 0.5, and the first also one at 0.85."""
+    drawn = []
+
+    def find(_):
+        drawn.append(np.array([0.5] if drawn else [0.85, 0.5]))
+        sets = sparse.csr_array((len(drawn[-1]), 30))
+        return Ranking(sets, sets, drawn[-1], drawn[-1])
+
+    real = Ranking(None, None, None, np.array([0.9, 0.8, 0.7, 0.4]))
+    fdr, count = decoys.false_discovery_rates(gather(undirected(INSIDE)), real, find)
+    assert count == len(drawn) == 20
+    assert fdr == pytest.approx(np.array([2 / 3, 2 / 3, 2 / 3, 22 / 4]) / 20)
+
+
+def test_a_decoy_keeps_degrees_and_repeats(experiment):
+    real = gather(experiment.network)
+    decoy = decoys.decoy_of(real, np.random.default_rng(0))
+    for axis in (0, 1):
+        assert (decoy.pulls.sum(axis=axis) == real.pulls.sum(axis=axis)).all()
+    assert sorted(decoy.screen.retrieved.data) == sorted(real.screen.retrieved.data)
+    assert (decoy.pulls * real.pulls).sum() < 0.2 * real.pulls.sum()
+
+
+def test_max_fdr_only_cuts(experiment):
+    every = cocomplex(experiment.network, min_confidence=0, max_fdr=1).summary()
+    strict = cocomplex(experiment.network, min_confidence=0, max_fdr=0.01)
+    assert 0 < len(strict) < len(every) and every["fdr"].is_monotonic_increasing
+    pd.testing.assert_frame_equal(strict.summary(), every[every["fdr"] <= 0.01])
+    assert f"Left out {len(every) - len(strict)} candidate" in strict.account[-1]
+
+
+LISTS = [(f"bait {i}", p) for i, group in enumerate(GROUPS) for p in group]
+
+
+def test_lists_of_hits_are_no_complexes_unless_go_corroborates_them():
+    bare = cocomplex(pull_downs(LISTS), min_confidence=0, max_fdr=1)
+    assert len(bare) == 0
+    assert "list of one bait's hits" in bare.account[0] and "Give GO" in bare.account[1]
+    genome = [[f"gene {i} {j}" for j in range(5)] for i in range(200)]
+    result = cocomplex(pull_downs(LISTS), go=annotations(GROUPS + genome))
+    assert {frozenset(p for p in members if "bait" not in p) for members in result} == PLANTED
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"min_size": 9}, "largest candidate has 5 members"),
+        ({"min_confidence": 1}, "confidence of only"),
+        ({"max_fdr": 1e-6}, "cannot show an FDR as low"),
+    ],
+)
+def test_an_empty_result_names_the_cut_that_emptied_it(options, reason):
+    result = cocomplex(undirected(INSIDE), **options)
+    assert len(result) == 0 and reason in " ".join(result.account)
+
+
+def test_spare_links_by_hand():
+    evidence = gather(datasets.toy().network)
+    sets = as_matrix(Complexes.from_sets(map(set, ["JKLM", "NOS"])), evidence.network)
+    # JKLM: 6 edges, 2 of them both ways, S links J and L, and a tree needs 3.
+    assert spare_links(evidence, sets).tolist() == [6 + 2 + 1 - 3, 0]
+
+
+def test_go_raises_a_complex_more_than_a_family_of_paralogues():
+    processes = [Term(f"GO:{i + 1}", "process", "BP", is_a=["GO:0"]) for i in range(6)]
+    functions = [Term(f"GO:{i + 11}", "function", "MF", is_a=["GO:10"]) for i in range(30)]
+    # The members of the first group all have one function, and the others each their own.
+    genes = {
+        p: [f"GO:{i + 1}", f"GO:{11 + 5 * i + j * (i > 0)}"]
+        for i, group in enumerate(GROUPS)
+        for j, p in enumerate(group)
+    }
+    roots = [Term("GO:0", "root"), Term("GO:10", "root", "MF")]
+    go = GeneOntology.build([*roots, *processes, *functions], genes)
+    confidence = cocomplex(undirected(INSIDE), go=go).to_frame().set_index("protein")["confidence"]
+    assert confidence["A0"] < confidence["B0"]
+
+
+def test_amounts_pick_the_subunits_out_of_one_baits_hits():
+    rows = [(p, 9, 0.6, True) for p in "ABCDE"] + [(f"weak {i}", 4, 0.003, True) for i in range(25)]
+    rows += [(f"background {i}", 0, 0.002, False) for i in range(500)]
+    columns = ["prey", "log2_fold_change", "relative_abundance", "hit"]
+    scores = pd.DataFrame(rows, columns=columns).assign(bait="A", condition="", fdr=0.01, score=1.0)
+    assert list(cocomplex(ppilib.read_network(scores))) == [set("ABCDE")]
+    assert len(cocomplex(ppilib.read_network(scores.assign(relative_abundance=0.003)))) == 0

@@ -1,18 +1,14 @@
 # %% Exercise 1
-# Four: the last is a poor bet, but its gain of 0.3 is just above half the score of the first three.
-n = np.arange(1, len(six_gains) + 1)
-answer_1 = int(n[np.argmax(2 * np.cumsum(six_gains) / (n + 4))])
+# The five edges are just a tree. The outsider links three members, which adds two.
+answer_1 = 2
 
 
 # %% Exercise 2
-def mean_link(members):
-    # The tightest three of a complex always have a mean at least as high as the whole.
-    # The fitted rating therefore also asks how strongly outsiders are linked to the set.
-    block = links.loc[list(members), list(members)]
-    return block.sum(axis=None) / (len(members) * (len(members) - 1))
+def reciprocal(a, b):
+    # D, E, I and M were never baits, so none of their pairs can be reciprocal.
+    return b in preys.get(a, ()) and a in preys.get(b, ())
 
 
 # %% Exercise 3
-# Complexes that share subunits often share whole pairs, whose answer the model would have seen.
-counts = cyc2008.to_frame()["protein"].value_counts()
-answer_3 = set(counts.index[counts > 1])
+# Four sets and the added one, over five decoys, are one false set in a list of 40.
+answer_3 = (4 + 1) / 5 / 40

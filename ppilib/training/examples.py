@@ -8,6 +8,7 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from ppilib import datasets
@@ -59,7 +60,17 @@ class Example:
     def of(
         cls, network: Network, known: Complexes, go: GeneOntology | None, is_whole: bool
     ) -> Example:
-        """Gather the network's evidence, and cut the reference to it."""
+        """Gather a network's evidence, and cut the reference to it.
+
+        Args:
+            network: AP-MS data or a network.
+            known: The reference complexes.
+            go: Annotations, or None.
+            is_whole: Whether it is a real, whole network.
+
+        Returns:
+            An example for `fit`.
+        """
         sets = as_matrix(known, network)
         return cls(gather(network, go), distinct(sets[sizes(sets) >= 2]), is_whole)
 
@@ -84,7 +95,7 @@ def training_examples(
 
     AP-MS data adds small screens of random and of related baits. The first such network is also
     added as if filtered and scored, and as a dense table of its socio-affinities. It and the first
-    weighted one come again as unweighted pairs. None of that looks at the reference.
+    weighted one come again as unweighted pairs, and all are pooled into one. None of that looks at the reference.
 
     Args:
         networks: Whole networks.
@@ -93,7 +104,7 @@ def training_examples(
 
     Returns:
         The networks in their order; then what is derived from them; then simulated screens and
-        tables with their own answers; then decoys of half the small screens, real and simulated.
+        tables with their own answers; then decoys of a third of all the small screens.
 
     Example:
         >>> network, known, go = ppilib.datasets.toy()
@@ -113,6 +124,8 @@ def training_examples(
         derived.append(Network.from_pairs(*(pairs[name] for name in pairs)))
     for network in screens[:1] + [network for network in networks if network.is_weighted][:1]:
         derived.append(Network(network.proteins, network.weights.sign()))
+    if len(networks) > 1:
+        derived.append(_as_if_integrated(networks))
     real = [
         Example.of(network, known, go, is_whole=number < len(networks))
         for number, network in enumerate(progress([*networks, *derived, *small], "Examples"))
@@ -128,7 +141,7 @@ def training_examples(
         np.random.default_rng(0),
         real[len(real) - len(small) :] + simulated[:LAB_SCREENS],
     )
-    decoys = [replace(e, evidence=decoy_of(e.evidence, random)) for e in few_baits[::2]]
+    decoys = [replace(e, evidence=decoy_of(e.evidence, random)) for e in few_baits[::3]]
     return real + simulated + decoys
 
 
@@ -178,3 +191,13 @@ def _as_if_filtered(network: Network) -> Network:
     share = table.groupby("prey")["bait"].transform("size") / table["purification"].nunique()
     score = 2 * np.random.default_rng(0).random(len(table)) - np.log(share)
     return Network.from_purifications(table.assign(score=score)[share <= STICKY])
+
+
+def _as_if_integrated(networks: Sequence[Network]) -> Network:
+    """A stand-in for a database such as STRING: pairs weigh by how many networks have them."""
+    edges = [network.to_frame() for network in networks]
+    pooled = pd.concat(e.assign(weight=1 + e["weight"].rank(pct=True)) for e in edges)
+    pooled = pooled.groupby(["protein_a", "protein_b"], as_index=False).sum()
+    return Network.from_pairs(
+        pooled["protein_a"], pooled["protein_b"], np.tanh(pooled["weight"] / len(networks))
+    )

@@ -162,9 +162,10 @@ def _pair_sample(labels: _Labels) -> Sample:
     negative = np.random.default_rng(0).random(len(smallness)) < NEGATIVES_KEPT
     weight = np.where(smallness > 0, positive, negative)
     weight *= ~(labels.held_out[pairs.first] | labels.held_out[pairs.second])
-    # The cosine of the two proteins' lists of complexes: 1 if those are the same, and less for a
-    # shared subunit, which would otherwise glue its complexes into one.
-    target = pairs.products(unit_rows(known.T.tocsr()))
+    # In a small screen, a shared subunit would glue its complexes into one. There, a pair counts
+    # by the overlap ω of the two proteins' lists of complexes, which is 1 if those are the same.
+    cosine = pairs.products(unit_rows(known.T.tocsr()))
+    target = np.sign(cosine) * cosine ** (2 * labels.evidence.smallness)
     return Sample(labels.evidence.features, target, weight * labels.example.weight)
 
 
@@ -200,7 +201,7 @@ def _fit_members(
         if name == "member_go":
             features = {"plain": model.scorers["member"](features), **near.describe_go(*views)}
             weight *= labels.evidence.annotated[near.proteins]
-        samples.append(Sample(features, target, weight))
+        samples.append(Sample(features, target, weight * labels.example.weight))
     model.scorers[name] = fit_scorer(samples, MEMBER_PENALTY, without=without)
 
 
@@ -214,7 +215,7 @@ def _fit_twos(
         matched = np.sign(labels.best(found.members, labels.complexes))
         matches.append(
             Sample(
-                confidence_inputs(views, found),
+                confidence_inputs(views.informed.evidence, found),
                 matched,
                 labels.allowed(found.members) * labels.example.weight,
             )

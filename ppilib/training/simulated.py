@@ -18,15 +18,15 @@ NAMES = np.array([f"simulated {number:04}" for number in range(3_000)], dtype=ob
 def lab_screen(seed: int) -> tuple[Network, Complexes]:
     """A few baits in a few complexes, from clean and complete to dirty and sparse.
 
-    Of three seeds, one has no scores, one has scores, and one has amounts as well.
+    Of four seeds, one has no scores, one has scores, and two have amounts as well.
     """
-    random, is_scored = np.random.default_rng(seed), seed % 3 > 0
+    random, is_scored = np.random.default_rng(seed), seed % 4 > 0
     complexes, baits = _plant(random, is_scored)
     table = _purify(random, complexes, baits)
     if is_scored:
         doubt = np.where(table["bound"] > 0, random.uniform(0.03, 0.4), random.uniform(0.3, 0.8))
         table["score"] = 1 - doubt * random.random(len(table))
-    observed = _measure(random, table) if seed % 3 == 2 else None
+    observed = _measure(random, table) if seed % 4 >= 2 else None
     network = Network.from_purifications(table)
     network = Network(network.proteins, network.weights, network.purifications, (), (), observed)
     return network, Complexes.from_sets(complexes)
@@ -51,7 +51,7 @@ def _plant(random: Generator, is_scored: bool) -> tuple[list[list[str]], list[st
         # Without a score, only a pull-down of its own tells such a subunit from a contaminant.
         baits += [p for p in centre if not is_scored or random.random() < 0.6]
         complexes = [members + centre for members in complexes]
-    return complexes, baits + new(1, len(complexes))[1:]
+    return complexes, baits + [next(unused) for _ in range(random.integers(len(baits) // 2 + 1))]
 
 
 def _purify(random: Generator, complexes: list[list[str]], baits: list[str]) -> pd.DataFrame:
@@ -61,12 +61,17 @@ def _purify(random: Generator, complexes: list[list[str]], baits: list[str]) -> 
     stickiness = random.uniform(0, 3 if len(sticky) <= 3 else 0.4, len(sticky))
     # Small and loosely bound subunits are missed more often than others.
     seen = {p: detection * min(random.uniform(0.4, 3), 1) for members in complexes for p in members}
+    # Some pull-downs share a whole layer of background, such as chromatin.
+    layer = random.choice(
+        NAMES, random.integers(20, 120) * (len(baits) > 5 and random.random() < 0.4)
+    )
     rows = []
     for bait in baits:
         homes, dirt = [c for c in complexes if bait in c], random.lognormal(0, 0.8)
         rows += [(bait, p, 1 / len(homes)) for c in homes for p in c if random.random() < seen[p]]
         false = [*sticky[random.random(len(sticky)) < dirt * stickiness]]
         false += [*random.choice(NAMES, random.poisson(dirt * strays))]
+        false += [*layer[random.random(len(layer)) < min(dirt - 1, 0.9)]]
         if dirt * strays > 40:  # A dirty pull-down holds traces of other complexes.
             false += [
                 p for p in complexes[random.integers(len(complexes))] if random.random() < 0.6
@@ -84,11 +89,10 @@ def _measure(random: Generator, table: pd.DataFrame) -> pd.DataFrame:
     amount = np.where(true, table["bound"] / 2 * np.exp(noise[0] / 2), np.exp(1.5 * noise[0]) / 100)
     # Proteins differ in how well they are measured, by the same factor in every run.
     response = random.lognormal(0, random.uniform(0.5, 1.2), len(NAMES))
-    return table.assign(
-        hit=True,
-        relative_abundance=amount * response[NAMES.searchsorted(table["prey"])],
-        log2_fold_change=np.where(true, random.uniform(5, 8), 4) + 1.5 * noise[1],
-    )
+    amount *= response[NAMES.searchsorted(table["prey"])]
+    fold = np.where(true, random.uniform(5, 8), 4) + 1.5 * noise[1]
+    column = random.choice(["relative_abundance", "abundance"])  # Beside the bait's, or not.
+    return table.assign(hit=True, log2_fold_change=fold, **{column: amount})
 
 
 def weighted_table(seed: int) -> tuple[Network, Complexes]:

@@ -49,7 +49,6 @@ def describe_corroboration(evidence: Evidence, sets: sparse.csr_array) -> Featur
     inside = ((sets @ edges) * sets).sum(axis=1) / 2
     count = ((sets @ edges.sign()) * sets).sum(axis=1) / 2
     return {
-        "size": np.log(size),
         "spare_links": np.log1p(spare_links(evidence, sets).clip(0)),
         "link_surprise": np.log1p(inside * (1 - (size - 1) / count.clip(size - 1))),
         "subunits": np.log1p(subunits(evidence, sets)),

@@ -12,8 +12,8 @@ from ppilib.detectors.cocomplex.evidence import Evidence, describe
 from ppilib.detectors.cocomplex.model import Ranking
 from ppilib.network import Network, symmetric_matrix
 
-MAX_FDR = 0.05  # The customary cut.
-MOST_DECOYS = 20  # With these, a lone complex that no decoy equals just passes that cut.
+MAX_FDR = 0.1  # Of the customary cuts, 0.05 would lose a lone complex to a single lucky decoy.
+MOST_DECOYS = 20  # With these, a lone complex that no decoy equals has an FDR of 0.05.
 RESOLUTION = 0.005  # Fewer decoys do where they can show an FDR as small as this.
 PASSES = 4  # Of the shuffle. In a sparse network one pass already moves nearly every edge.
 INTACT = 0.8  # A decoy's complex with this share of real edges is one that the shuffle left whole.

@@ -26,7 +26,8 @@ from ppilib.scoring.copurification import Screen
 NEIGHBOURHOOD_PARTNERS, PURIFICATION_PARTNERS, SMALL_SCREEN_PAIRS = 15, 30, 60_000
 WEAKEST_STRENGTH = 0.25  # An edge's strength runs from this to 2 minus this, with its rank.
 RARE_FLOOR = 0.02  # Stands for no shared neighbour at all, under the logarithm.
-LARGE_SCREEN = 300  # From about this many purifications on, frequency shows what is sticky.
+LARGE_SCREEN = 300  # From about this many baits on, frequency shows what is sticky.
+FEW_PARTNERS = 10  # An edge that this many of a protein's others beat has a closeness of 1/4.
 ASPECTS = ("BP", "MF")  # Never cellular component, which names the complexes.
 
 
@@ -75,6 +76,12 @@ class Evidence:
         """Per protein, 1 or 0."""
         nothing = np.zeros(self.pairs.n_proteins)
         return nothing if self.screen is None else self.screen.baits.sum(axis=1).clip(max=1)
+
+    @cached_property
+    def smallness(self) -> float:
+        """Near 1 for a lab's few baits, and 0 for a screen of a proteome or a plain network."""
+        baits = self.is_bait.sum()
+        return float(max(1 - baits / LARGE_SCREEN, 0) if baits else 0)
 
     def with_go(self, go: GeneOntology | None) -> Evidence:
         """The same interaction evidence with other annotations, or with none."""
@@ -129,7 +136,7 @@ def describe(
         proposed.append(nearest_rows(quantities.profiles, PURIFICATION_PARTNERS, HUB))
     pairs = Pairs.distinct(np.concatenate(proposed, axis=1), asked, degree)
 
-    weight = pairs.of(rank)
+    weight, closeness = pairs.of(rank), _closeness(rank)
     edge = np.sign(weight)
     common = pairs.products(rank.sign())
     rare_common = pairs.products(scaled(strength, degree.clip(1) ** -0.5))
@@ -145,6 +152,8 @@ def describe(
         **{f"common_to_{name}": (common + edge) / d.clip(1) for name, d in degrees.items()},
         "rare_common": np.log(RARE_FLOOR + rare_common),
         "neighbourhood": cosine,
+        "close_neighbourhood": pairs.products(unit_rows(closeness + sparse.eye_array(size))),
+        "closeness": pairs.of(closeness),
         **pairs.against_best("neighbourhood", cosine),
     }
     if screen is not None:
@@ -160,9 +169,13 @@ def _ranked(weights: sparse.csr_array) -> sparse.csr_array:
     return ranked
 
 
-def smallness(screen: Screen) -> float:
-    """Near 0 for a screen of a whole proteome, and about 5 for one of two purifications."""
-    return float(np.log1p(LARGE_SCREEN / max(screen.baits.shape[1], 1)))
+def _closeness(rank: sparse.csr_array) -> sparse.csr_array:
+    """1 for an edge that is the best of both its proteins, and less the more partners beat it."""
+    rows = np.repeat(np.arange(rank.shape[0]), sizes(rank))
+    keys = rows + (1 - rank.data)
+    better = rank.copy()
+    better.data = 1 + (np.searchsorted(np.sort(keys), keys) - rank.indptr[rows]) / FEW_PARTNERS
+    return better.maximum(better.T).power(-2)
 
 
 def _purification_features(screen: Screen, pairs: Pairs, purified: sparse.csr_array) -> Features:
@@ -172,7 +185,7 @@ def _purification_features(screen: Screen, pairs: Pairs, purified: sparse.csr_ar
     cosine = pairs.products(purified)
     return {
         "ap_ms": np.broadcast_to(1.0, cosine.shape),
-        "small_screen": np.broadcast_to(smallness(screen), cosine.shape),
+        "small_screen": np.broadcast_to(np.log1p(LARGE_SCREEN / max(tries.sum(), 1)), cosine.shape),
         "baits": np.sign(tries[pairs.first]) + np.sign(tries[pairs.second]),
         "reciprocal": np.sign(forward * backward),
         "missed": np.log1p(tries[pairs.first] + tries[pairs.second] - forward - backward),

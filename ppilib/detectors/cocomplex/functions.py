@@ -66,6 +66,12 @@ class Aspect:
         with_itself = inside * sizes(self.rare).clip(max=1)[proteins]
         return (summed - with_itself).clip(0) / (sizes(sets)[rows] - inside)
 
+    def sameness(self, sets: sparse.csr_array) -> np.ndarray:
+        """Per set, the mean cosine of two members' narrow terms: 1 if all have the same ones."""
+        rows, size = unit_rows(self.narrow), sizes(sets)
+        summed, with_themselves = sets @ rows, sets @ sizes(rows).clip(max=1)
+        return ((summed * summed).sum(axis=1) - with_themselves) / (size * (size - 1))
+
     def log_chance(self, sets: sparse.csr_array, pools: np.ndarray) -> np.ndarray:
         """Per set, the least ln P of a term that most of its annotated members carry.
 
@@ -73,6 +79,7 @@ class Aspect:
         picked from a long list had that many tries.
         """
         rows, terms, shared = sparse.find(sets @ self.narrow)
+        shared = np.minimum(shared, self.genes[terms])  # Two names may stand for one gene.
         most = (shared >= 2) & (shared > (sets @ self.annotated)[rows] / 2)
         rows, terms, shared = rows[most], terms[most], shared[most]
         genome, least = self.genes.max(initial=1), np.zeros(sets.shape[0])

@@ -13,7 +13,13 @@ from ppilib.detectors.cocomplex.pairs import TINY, Features
 
 NEGLIGIBLE = 0.01  # Less probable pairs are dropped, which keeps everything sparse.
 FLOOR = 0.1  # Added to a ratio under a logarithm, so that a tenth and nothing are much the same.
-AVERAGED = ("edge", "weight", "neighbourhood", "reciprocal")  # Of the features of pairs.
+AVERAGED = (
+    "edge",
+    "weight",
+    "closeness",
+    "neighbourhood",
+    "reciprocal",
+)  # Of the features of pairs.
 
 
 @dataclass(frozen=True)

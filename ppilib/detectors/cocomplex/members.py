@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ppilib._numerics.sparse import entries, sizes
-from ppilib.detectors.cocomplex.evidence import Evidence, smallness
+from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.links import NEGLIGIBLE, Links
 from ppilib.detectors.cocomplex.pairs import Features
 
@@ -54,7 +54,6 @@ class Contenders:
         }
         if evidence.screen is not None:
             features |= self._pull_downs(evidence, others, features["weight"])
-            features["small_screen"] = np.full(len(link), smallness(evidence.screen))
         return features
 
     def describe_go(self, plain: Links, informed: Links) -> Features:
@@ -70,7 +69,8 @@ class Contenders:
             alike = aspect.likeness(self.sets, self.rows, self.proteins)
             typical = self._typical(alike)
             features |= {
-                f"{name}_alike": np.sqrt(alike),
+                f"{name}_alike": np.sqrt(alike) - np.sqrt(typical),
+                f"{name}_terms": np.log1p(sizes(aspect.specific))[self.proteins],
                 f"{name}_to_typical": (alike + UNLIKE) / (alike + typical + 2 * UNLIKE),
                 f"{name}_known": 1.0 * aspect.annotated[self.proteins],
             }

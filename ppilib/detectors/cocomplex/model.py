@@ -28,8 +28,7 @@ from ppilib.detectors.cocomplex.scorer import Scorer
 from ppilib.detectors.cocomplex.selection import without_near_copies
 
 SHIPPED = Path(__file__).with_name("model.json")
-SAME_COMPLEX = 0.45  # From this ω on, two candidates stand for one complex. 0.2 to 0.6 do as well.
-NEAR_COPY = 0.6  # No two results overlap by this ω or more.
+SAME_COMPLEX = 0.45  # From this ω on, two sets stand for one complex. 0.2 to 0.6 score alike.
 MEMBER = 0.5  # A protein is a member if that is more likely than not.
 PRIOR_PAIRS = 50  # How many likely pairs the typical GO similarity of training counts for.
 UNLIKELY, LIKELY = 0.2, 0.5  # The default cut on confidence lies between these.
@@ -140,14 +139,34 @@ class Model:
         evidence = views.informed.evidence
         nearby = self.support(views, sets) if len(gains) else sets
         members = in_contact(evidence, nearby * (nearby >= MEMBER))
-        stands = (sizes(members) >= 3) & is_corroborated(evidence, members.sign())
-        rows, gains = without_near_copies(members, gains * stands, NEAR_COPY, gradual=False)
+        # Those who join a corroborated set must not undo that, by making its process a minority.
+        kept, whole = members.sign() * sets, members.sign()
+        stands = (sizes(members) >= 3) & (
+            is_corroborated(evidence, kept) | is_corroborated(evidence, whole)
+        )
+        rows, gains = without_near_copies(members, gains * stands, SAME_COMPLEX, gradual=False)
         return Ranking(members[rows], nearby[rows], gains, gains)
+
+    def confidence(self, views: Views, found: Ranking) -> np.ndarray:
+        """The probability that each settled complex matches a curated one.
+
+        Paralogues share their annotations by descent, whether they bind each other or not, and
+        yeast has too few families to learn that from. So as far as the members have one molecular
+        function, GO can make a complex likely, but no more than that.
+        """
+        evidence, sets = views.informed.evidence, found.members.sign()
+        confidence = expit(self.scorers["confidence"](confidence_inputs(evidence, found)))
+        if not evidence.aspects:
+            return confidence
+        plain = Views(views.plain, views.plain)
+        without_go = self.confidence(plain, found._replace(gain=self.rate(plain, sets)))
+        family = np.sqrt(evidence.aspects["MF"].sameness(sets).clip(0, 1))
+        return confidence - family * (confidence - without_go.clip(LIKELY)).clip(0)
 
     def rank(self, views: Views) -> Ranking:
         """All plausible complexes of three or more."""
         found = self.settle(views, *self.choose(views, candidates(views)))
-        confidence = expit(self.scorers["confidence"](confidence_inputs(views, found)))
+        confidence = self.confidence(views, found)
         return found._replace(confidence=confidence).take(np.argsort(-confidence, kind="stable"))
 
     def rank_pairs(self, views: Views, reported: sparse.csr_array | None = None) -> Ranking:
@@ -186,14 +205,19 @@ def pair_candidates(views: Views, reported: sparse.csr_array | None) -> sparse.c
     return sets if reported is None else sets[sizes(sets @ reported.sign().T > 1) == 0]
 
 
-def confidence_inputs(views: Views, found: Ranking) -> Features:
-    """What the confidence in settled complexes rests on."""
+def confidence_inputs(evidence: Evidence, found: Ranking) -> Features:
+    """What the confidence in settled complexes rests on.
+
+    Corroboration matters far more in a small screen, which thus has its own copy of each feature.
+    """
     sets = found.members.sign()
-    return {
+    features = {
         "gain": logit(found.gain),
         "support": found.members.sum(axis=1) / sizes(sets),
-        **describe_corroboration(views.informed.evidence, sets),
+        "constant": np.ones(len(found.gain)),
+        **describe_corroboration(evidence, sets),
     }
+    return features | {f"small_{name}": evidence.smallness * x for name, x in features.items()}
 
 
 def likely_pairs(evidence: Evidence, log_odds: np.ndarray) -> np.ndarray:

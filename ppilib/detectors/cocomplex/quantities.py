@@ -95,6 +95,7 @@ class Quantities:
             "enrichment": pairs.best_product(self.enrichment),
             "abundance": np.log(pairs.best_product(self.abundance) + TRACE**2),
             "both": np.log(together + TRACE),
+            "beside_bait": pairs.best_product(scaled(self.profiles, self.measured)),
             "likeness": likeness,
             "likeness_by_both": likeness * np.sqrt(together),
         }

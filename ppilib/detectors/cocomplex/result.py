@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ppilib._numerics.sparse import sizes
 from ppilib.complexes import Complexes
-from ppilib.detectors.cocomplex.decoys import MAX_FDR, MOST_DECOYS, false_discovery_rates
+from ppilib.detectors.cocomplex.decoys import MAX_FDR, false_discovery_rates
 from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.model import UNLIKELY, Model, Ranking
 from ppilib.detectors.cocomplex.strength import HUB
@@ -136,7 +136,9 @@ def _why_nothing(
         best = found.confidence[large].max()
         reason = f"the best candidate has a confidence of only {best:.2f} (option `min_confidence`)"
     elif fdr[large & confident].min() <= MAX_FDR:
-        return [f"Found no complex: {MOST_DECOYS} decoys cannot show an FDR as low as `max_fdr`."]
+        return [
+            f"Found no complex: the decoys cannot show an FDR as low as `max_fdr`. Try {MAX_FDR}."
+        ]
     else:
         reason = "shuffled data gives candidates that are as good"
     return [f"Found no complex: {reason}.", *_advice(evidence)]

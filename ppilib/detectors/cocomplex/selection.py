@@ -10,7 +10,7 @@ from ppilib._numerics.sparse import Graph, adjacency
 from ppilib.detectors.overlaps import compiled_omega
 
 LEAST_GAIN = 0.03  # A set with less is far below any cut, so it is not worth the time.
-NESTED = 0.9  # A set with this share of its members in another is a piece of that one.
+TAKEN = 0.9  # A set with this share of its members in better ones is a piece or a mix of those.
 
 
 def without_near_copies(
@@ -20,7 +20,7 @@ def without_near_copies(
 
     A set taken with overlap ω = shared² / (size · size) takes the share ω / `limit` of the gain
     of those that remain, as they may stand for the same complex. If not `gradual`, it takes
-    all of it from ω = `limit` on, and nothing below. Either way, it takes all from its own pieces.
+    all of it from ω = `limit` on, and nothing below. A set needs members of its own.
     """
     rows = np.flatnonzero(gains > LEAST_GAIN)
     sets = sets[rows]
@@ -41,6 +41,7 @@ def _take_greedily(
 ) -> np.ndarray:
     (starts, members), (protein_starts, holders) = sets, by_protein
     taken, shared = np.zeros(len(gains)), np.zeros(len(gains))
+    placed = np.zeros(len(protein_starts) - 1)
     queue = [(-gains[number], number) for number in range(len(gains))]
     heapq.heapify(queue)
     while queue:
@@ -50,7 +51,10 @@ def _take_greedily(
         if gains[best] < -promised:
             heapq.heappush(queue, (-gains[best], best))
             continue
-        taken[best], own = gains[best], members[starts[best] : starts[best + 1]]
+        own = members[starts[best] : starts[best + 1]]
+        if placed[own].mean() >= TAKEN:
+            continue
+        taken[best], placed[own] = gains[best], 1
         for member in own:
             for other in holders[protein_starts[member] : protein_starts[member + 1]]:
                 shared[other] += 1
@@ -58,7 +62,7 @@ def _take_greedily(
             for other in holders[protein_starts[member] : protein_starts[member + 1]]:
                 size = starts[other + 1] - starts[other]
                 omega = compiled_omega(shared[other], len(own), size)
-                if omega >= limit or shared[other] >= NESTED * size:
+                if omega >= limit:
                     gains[other] = 0
                 elif gradual:
                     gains[other] *= 1 - omega / limit

@@ -4,13 +4,16 @@ import numpy as np
 from scipy import sparse
 
 from ppilib._numerics.kernels import kernel
-from ppilib._numerics.sparse import arrays
+from ppilib._numerics.sparse import arrays, sizes
 from ppilib.network import Network, symmetric_matrix
 
 WEAK = 1 / 5  # A pair is weak under this share of either protein's best weight.
 CROWD = 40  # Few complexes have more subunits, so a protein's further partners are background,
 PLATEAU, GAP = 1 / 2, 1 / 3  # unless they have half its best weight, and the rest under a third.
 HUB = 1_000  # More partners than this, all alike, say nothing about any of them.
+# With a third of all pairs, as when negative correlations are dropped, and ten proteins or more,
+# a table counts as all against all.
+COMPLETE, SMALLEST_TABLE = 1 / 3, 10
 USUAL_STEP = 0.8  # Among scores, a protein's next best weight typically has this share or more.
 ROUNDING = 1e-9  # Keeps a weight that lies on a bar on the same side of it in any unit.
 
@@ -25,6 +28,7 @@ def strong_network(network: Network) -> Network:
     power = _tempering(best)
     bar = _bars(starts, partners, values, best[:, 0], WEAK ** (1 / power) * (1 - ROUNDING))
     if records is None:
+        bar = bar.clip(_background(weights, power))
         first, second, weight = sparse.find(_at_least(weights, bar))
         once = first < second
         first, second, weight = first[once], second[once], weight[once]
@@ -37,6 +41,21 @@ def strong_network(network: Network) -> Network:
     matrix = symmetric_matrix(len(network.proteins), first, second, weight)
     records = None if records is None else records.assign(score=weight)
     return Network(network.proteins, matrix, records)
+
+
+def _background(weights: sparse.csr_array, power: float) -> float:
+    """In a table of all against all, the weight that a pair must exceed; in any other, 0.
+
+    Most pairs of such a table are unrelated, so its lower weights show the background. The bar is
+    Tukey's fence for outliers, but at most halfway from the lower quartile to the best weight.
+    """
+    n_proteins, top = np.count_nonzero(sizes(weights)), weights.data.max()
+    if n_proteins < SMALLEST_TABLE or weights.nnz < COMPLETE * n_proteins * (n_proteins - 1):
+        return 0
+    low, high = np.quantile(weights.data, [0.25, 0.75])
+    if (low / top) ** power > PLATEAU:  # All pairs are strong: this is one assembly.
+        return 0
+    return min(high + 1.5 * (high - low), (low + top) / 2) * (1 + ROUNDING)
 
 
 def _at_least(weights: sparse.csr_array, bar: np.ndarray) -> sparse.csr_array:
