@@ -20,7 +20,7 @@ from ppilib.progress import progress, ticking
 
 TOLERANCE = 1e-9  # Rounding must not decide a value that lies exactly on a threshold.
 MAX_PAIRS = 25_000**2 // 2  # A table of this many distances takes 2.5 GB.
-LISTING_COST = 8  # A pair in a sparse list takes this many times the memory of one in a table.
+LISTING_COST = 10  # A listed pair takes about this many times the memory of one in a table.
 SMALL = 25_000_000  # Up to the memory of this many numbers, 200 MB, the faster list is taken.
 ROOM = 210_000_000  # GO compares as many baits at once as fit, with the table, in 1.7 GB.
 LEAST_AT_ONCE = 3_000  # Comparing fewer at once would take long, and save little.

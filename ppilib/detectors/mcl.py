@@ -23,7 +23,7 @@ ONE = 2**DIGITS
 # The pruning of the `mcl` program: its -P, -S, -R and -pct.
 SMALLEST_SHARE, SELECTED, RECOVERED, MASS_TO_KEEP = ONE // 10_000, 1100, 1400, 0.9 * ONE
 SETTLED = 1e-4  # The unevenness of the rows at which the `mcl` program stops, too.
-MAX_ROUNDS = 2000  # The lowest inflation takes a few hundred.
+MAX_ROUNDS = 2000  # A guard against flow that never settles. The default takes about 20.
 SCAN_SPEED = 8  # Scanning this many sums takes as long as retracing one step of the flow.
 
 
