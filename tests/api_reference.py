@@ -52,7 +52,8 @@ INTRODUCTION = """# API reference
 Every public name of the package. Bad input raises [`InputError`](#ppilibinputerror), with a
 message that names the cause and the remedy.
 
-The tests run every example. The examples assume `import ppilib`, with NumPy, pandas and networkx as
+The tests run every example, except the lines marked `+SKIP`, which need a download.
+The examples assume `import ppilib`, with NumPy, pandas and networkx as
 `np`, `pd` and `nx`, and pathlib's `Path`. A name of this page that stands without its prefix is to
 be imported first, as in `from ppilib import mcl`.
 

@@ -91,7 +91,7 @@ def prose_fits(path):
 
 
 def run(source):
-    """Run a cell without rendering its pictures. Gives what it printed, and its value."""
+    """Run a cell without showing its pictures. Gives what it printed, and its value."""
     printed = io.StringIO()
     with (
         mock.patch.object(Lesson, "show", lambda *_, **__: plt.close("all")),

@@ -31,8 +31,6 @@ def step(call):
 
 
 def steps(path, *names):
-    if not (TESTS / "claims" / f"{path.stem}.py").exists():
-        names = ["solutions_pass"]
     return [step(f"{name}({str(path)!r})") for name in names]
 
 
@@ -105,8 +103,6 @@ def names_in(source):
 @every_notebook
 def test_a_name_that_passes_between_cells_is_bound_in_one_only(path):
     """So that cells can be rerun in any order."""
-    if not (TESTS / "claims" / f"{path.stem}.py").exists():
-        pytest.skip("not yet converted")
     cells = [names_in(cell.source) for cell in code_of(nbformat.read(path, 4).cells)]
     binders = Counter(name for bound, _ in cells for name in bound)
     assert {name for _, needed in cells for name in needed if binders[name] > 1} == set()
@@ -114,8 +110,6 @@ def test_a_name_that_passes_between_cells_is_bound_in_one_only(path):
 
 @every_notebook
 def test_a_check_cell_gives_nothing_away(path):
-    if not (TESTS / "claims" / f"{path.stem}.py").exists():
-        pytest.skip("not yet converted")
     for number, cell in enumerate(tagged(nbformat.read(path, 4), "check"), 1):
         assert re.fullmatch(rf"lesson\.check\({number}(, \w+)+\)", cell.source)
 
