@@ -24,17 +24,36 @@ from ppilib.training.fitting import fit
 
 @dataclass(frozen=True)
 class CrossFit:
-    """One model per fold of the reference, each fitted without that fold's proteins."""
+    """One model per fold of the reference, each fitted without that fold's proteins.
+
+    Attributes:
+        known: The reference.
+        fold_of: The fold of each of its proteins.
+        models: One per fold.
+
+    Example:
+        >>> network, known, go = ppilib.datasets.simulate(400)
+        >>> example = ppilib.training.Example.of(network, known, go, is_whole=True)
+        >>> folds = cross_fit([example], known, folds=2)
+        >>> bool(folds.evaluate(example.evidence)["matching_f"] > 0.5)
+        True
+    """
 
     known: Complexes
     fold_of: dict[str, int]
     models: list[Model]
 
     def clusters(self, evidence: Evidence) -> pd.DataFrame:
-        """What each model finds in its own fold: `members`, `confidence`, `fold` and `weight`.
+        """List what each model finds in its own fold.
 
         A cluster belongs to the fold with most of its reference proteins, the first on a tie.
         One with no reference protein counts 1/K, as each of the K models may find it.
+
+        Args:
+            evidence: A network's, from `gather` or an `Example`.
+
+        Returns:
+            A row per cluster: `members`, `confidence`, `fold` and `weight`.
         """
         rows = []
         for fold, model in enumerate(self.models):
@@ -69,7 +88,14 @@ class CrossFit:
         return self.found(evidence).ledger(self.known, evidence.network)
 
     def evaluate(self, evidence: Evidence) -> pd.Series:
-        """The pooled `matching_f` with its interval, the `composite`, and the `clusters`."""
+        """Score the folds' clusters together.
+
+        Args:
+            evidence: A network's, from `gather` or an `Example`.
+
+        Returns:
+            The pooled `matching_f` with its interval, the `composite`, and the `clusters`.
+        """
         entries = self.ledger(evidence)
         pooled = evaluate(entries["members"].dropna(), self.known, evidence.network)
         others = {"composite": pooled["composite"], "clusters": entries["weight"].sum()}
@@ -79,9 +105,22 @@ class CrossFit:
 def cross_fit(
     examples: Sequence[Example], known: Complexes, *, folds: int = 5, **options: Any
 ) -> CrossFit:
-    """Deal the reference into folds, and fit cocomplex once without each; see `fit` for options.
+    """Deal the reference into folds, and fit cocomplex once without each.
 
     Complexes that share a protein stay in one fold, so no protein is on both sides of a fit.
+
+    Args:
+        examples: From `training_examples`.
+        known: The reference that they were made with.
+        folds: How many.
+        **options: For `fit`.
+
+    Returns:
+        The models, with the means to score them.
+
+    Example:
+        >>> known = ppilib.datasets.load("cyc2008")  # doctest: +SKIP
+        >>> folds = cross_fit(ppilib.training.yeast_examples(), known)  # doctest: +SKIP
     """
     check_range("folds", folds, 2, 20, whole=True)
     graph = nx.Graph((min(members), protein) for members in known for protein in members)

@@ -95,7 +95,8 @@ def training_examples(
 
     AP-MS data adds small screens of random and of related baits. The first such network is also
     added as if filtered and scored, and as a dense table of its socio-affinities. It and the first
-    weighted one come again as unweighted pairs, and all are pooled into one. None of that looks at the reference.
+    weighted one come again as unweighted pairs, and all are pooled into one.
+    None of that looks at the reference.
 
     Args:
         networks: Whole networks.

@@ -31,7 +31,7 @@ NEGATIVES_KEPT = 0.15  # Of the pairs outside complexes, which are most, and mos
 TYPICAL_SIZE, SMALL_SIZE = 6, 4  # A pair in a complex of 6 weighs 1; under 4 it weighs no more.
 # A reference has some 100,000 pairs to learn from, but only a few hundred complexes. Sets with
 # hidden units learnt those by heart, and did worse when cross-fitted.
-PAIR_UNITS, PAIR_PENALTY, PAIR_STEPS = 32, 2e-4, 8_000
+PAIR_UNITS, PAIR_PENALTY, PAIR_STEPS = 24, 2e-4, 6_000
 AMOUNT_UNITS, AMOUNT_PENALTY = 8, 1e-4
 MEMBER_PENALTY = 1e-4
 SET_PENALTY = 1e-2

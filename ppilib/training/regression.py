@@ -11,6 +11,7 @@ from ppilib.detectors.cocomplex.scorer import Scorer, as_matrix
 from ppilib.errors import InputError
 
 BATCH = 256
+NETWORKS = 3  # One network's answers on a small screen depend on its random start, so we average.
 
 
 class Sample(NamedTuple):
@@ -51,7 +52,16 @@ def fit_scorer(
     spread = np.sqrt(weight @ (x - centre) ** 2) + 0.01
     standard = np.column_stack([(x - centre) / spread, np.ones(len(x))])
     if hidden:
-        layers = _adam(np.ascontiguousarray(standard), y, weight, penalty, hidden, steps)
+        standard = np.ascontiguousarray(standard)
+        fits = [
+            _adam(standard, y, weight, penalty, hidden, steps, seed) for seed in range(NETWORKS)
+        ]
+        # The mean of their log-odds is itself a network, with all their units side by side.
+        outer = np.array([last for _, last in fits]) / NETWORKS
+        layers = [
+            np.vstack([first for first, _ in fits]),
+            np.r_[outer[:, :-1].ravel(), outer[:, -1].sum()][None],
+        ]
     else:
         layers = [_newton(standard, y, weight, penalty)]
     layers[0][:, :-1] /= spread
@@ -75,10 +85,16 @@ def _newton(x: np.ndarray, y: np.ndarray, weight: np.ndarray, penalty: float) ->
 
 
 def _adam(
-    x: np.ndarray, y: np.ndarray, weight: np.ndarray, penalty: float, hidden: int, steps: int
+    x: np.ndarray,
+    y: np.ndarray,
+    weight: np.ndarray,
+    penalty: float,
+    hidden: int,
+    steps: int,
+    seed: int,
 ) -> list[np.ndarray]:
     """Seeded minibatch descent by Adam (Kingma and Ba 2015), with a rate that falls to 0."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     inner = random.normal(size=(hidden, x.shape[1])) / np.sqrt(x.shape[1])
     outer = np.r_[random.normal(size=hidden) / 10, 0]
     layers = [inner, outer]
@@ -96,4 +112,4 @@ def _adam(
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             layer -= 0.02 * (1 - step / steps) * mean / (np.sqrt(square) + 1e-4)
-    return [inner, outer[None]]
+    return layers

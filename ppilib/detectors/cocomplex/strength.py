@@ -8,8 +8,11 @@ from ppilib._numerics.sparse import arrays, sizes
 from ppilib.network import Network, symmetric_matrix
 
 WEAK = 1 / 5  # A pair is weak under this share of either protein's best weight.
-CROWD = 40  # Few complexes have more subunits, so a protein's further partners are background,
-PLATEAU, GAP = 1 / 2, 1 / 3  # unless they have half its best weight, and the rest under a third.
+# A protein keeps only its best partners. A bait needs an edge to each subunit, and few complexes
+# have over 40. In a network of pairs, ten edges per subunit hold any complex together.
+BEST_IN_SCREEN, BEST_IN_NETWORK = 40, 10
+# It keeps all that have half its best weight, if the rest have under a third.
+PLATEAU, GAP = 1 / 2, 1 / 3
 HUB = 1_000  # More partners than this, all alike, say nothing about any of them.
 # With a third of all pairs, as when negative correlations are dropped, and ten proteins or more,
 # a table counts as all against all.
@@ -26,7 +29,9 @@ def strong_network(network: Network) -> Network:
     starts, partners, values = arrays(weights)
     best = _best_three(starts, values)
     power = _tempering(best)
-    bar = _bars(starts, partners, values, best[:, 0], WEAK ** (1 / power) * (1 - ROUNDING))
+    weak = WEAK ** (1 / power) * (1 - ROUNDING)
+    crowd = BEST_IN_NETWORK if records is None else BEST_IN_SCREEN
+    bar = _bars(starts, partners, values, best[:, 0], weak, crowd)
     if records is None:
         bar = bar.clip(_background(weights, power))
         first, second, weight = sparse.find(_at_least(weights, bar))
@@ -89,7 +94,12 @@ def _best_three(starts: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 @kernel
 def _bars(
-    starts: np.ndarray, partners: np.ndarray, values: np.ndarray, best: np.ndarray, weak: float
+    starts: np.ndarray,
+    partners: np.ndarray,
+    values: np.ndarray,
+    best: np.ndarray,
+    weak: float,
+    crowd: int,
 ) -> np.ndarray:
     """The least weight that each protein's pairs need."""
     bar = weak * best
@@ -100,11 +110,11 @@ def _bars(
                 bar[protein] = max(bar[protein], values[at] * (1 + ROUNDING))
         own = values[starts[protein] : starts[protein + 1]]
         own = own[own >= bar[protein]]
-        if len(own) <= CROWD:
+        if len(own) <= crowd:
             continue
         on_plateau = (own >= PLATEAU * best[protein]).sum()
         stands_apart = on_plateau == (own >= GAP * best[protein]).sum() <= HUB
-        last = max(on_plateau, CROWD) if stands_apart else CROWD
+        last = max(on_plateau, crowd) if stands_apart else crowd
         bar[protein] = -np.partition(-own, last - 1)[last - 1]
         if (own >= bar[protein]).sum() > HUB:
             bar[protein] *= 1 + ROUNDING
