@@ -1,5 +1,5 @@
 says("D and E have none between them", weights.loc["D", "E"] == 0)
-says("A and S still look like partners", common_neighbours("A", "S") >= 1)
+says("S makes even A and J look related", neighbours["A"] & neighbours["J"] == {"S"})
 unannotated = evidence.xs("D", level="protein_a")
 says("its pairs keep what they had", unannotated["probability"].equals(unannotated["without_go"]))
 says("have all but vanished from the links", max(links["S"].max(), links.loc["H", "M"]) < 0.3)

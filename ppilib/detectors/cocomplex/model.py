@@ -179,6 +179,7 @@ class Model:
     def least_confidence(self, found: Ranking, evidence: Evidence) -> float:
         """The cut that maximises the expected `matching_f`, 2 Σ gain / (n + m), within bounds."""
         m = self.numbers["complexes_per_protein"] * np.count_nonzero(sizes(evidence.rank))
+        m = max(m, found.gain.sum())  # There are at least as many as we expect to have found.
         expected = np.cumsum(found.gain) / (np.arange(1, len(found.gain) + 1) + m)
         cut = found.confidence[expected.argmax()] if len(expected) else UNLIKELY
         return float(np.clip(cut, UNLIKELY, LIKELY))
