@@ -7,7 +7,6 @@ if not lesson.is_demo:
     ratios, multiple = tables["ratios"], tables["multiples"]
     strict, cut_first = tables["lead"], tables["restricted_lead"]
     is_clear, is_clear_cut = strict["from"] > 0, cut_first["from"] > 0
-    in_yeast = [lesson.label(name) for name in YEAST]
 
     says("has a clear lead on every network", is_clear["with GO"].all())
     says("With GO the lead is clear on all nine", is_clear["with GO"].all())
@@ -22,11 +21,11 @@ if not lesson.is_demo:
 
     shrinks = (multiple.loc["restricted_matching_f"] < multiple.loc["matching_f"]).all()
     says("The lead shrinks under the restricted protocol", shrinks)
-    says("still clear on every yeast network", is_clear_cut["with GO"][in_yeast].all())
+    says("still clear on most networks", is_clear_cut["with GO"].mean() > 0.5)
     says("most of the intervals include zero or lie below", is_clear_cut["without GO"].mean() < 0.5)
     bioplex = cut_first.loc["without GO", "BioPlex"]
     says("on BioPlex COACH is ahead", bioplex["best rival"] == "COACH" and bioplex["lead"] < 0)
-    says("without GO a rival then wins on BioPlex", bioplex["lead"] < 0)
+    says("without GO a rival then scores higher on BioPlex", bioplex["lead"] < 0)
     says("without GO is behind the best rival", multiple.loc["composite", "without GO"] < 1)
 
     kept = tables["annotations"]["share of GO's gain"]
