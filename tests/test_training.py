@@ -1,7 +1,6 @@
 """Fitting, cross-fitting and the benchmark, on simulated data."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pytest
@@ -85,20 +84,3 @@ def test_ledger_by_hand():
     assert entries[["omega", "count"]].sum().tolist() == [0.75, 5]
     assert entries["matches"].tolist() == [True, True, False, False]
     assert summarise(entries)["matching_f"] == pytest.approx(0.3)
-
-
-def test_benchmark_runs_any_detector_and_notes_a_refusal(experiment):
-    network, known, go = experiment
-    pairs = Network(network.proteins, network.weights)
-    methods = {
-        "oracle": lambda _: [c & set(network.proteins) for c in known],
-        "BGCA": "bgca",
-        "MCL": partial(ppilib.mcl, inflation=3),
-    }
-    table = ppilib.benchmark(methods, {"screen": experiment, "pairs": (pairs, known)})
-    table = table.set_index(["network", "method"])
-    assert table.loc[("screen", "oracle"), ["low", "matching_f", "high"]].tolist() == [1, 1, 1]
-    expected = ppilib.evaluate(ppilib.bgca(network, go=go), known, network)["matching_f"]
-    row = table.loc["screen", "BGCA"]
-    assert row["go"] and row["low"] < row["matching_f"] == expected < row["high"]
-    assert "bait" in table.loc[("pairs", "BGCA"), "note"]

@@ -29,8 +29,9 @@ from ppilib.training.regression import Sample, fit_scorer
 
 NEGATIVES_KEPT = 0.15  # Of the pairs outside complexes, which are most, and mostly alike.
 TYPICAL_SIZE, SMALL_SIZE = 6, 4  # A pair in a complex of 6 weighs 1; under 4 it weighs no more.
-# A reference has some 100,000 pairs to learn from, but only a few hundred complexes. Sets with
-# hidden units learnt those by heart, and did worse when cross-fitted.
+# There are very many pairs to learn from, so their scorers have hidden units and a light penalty.
+# There are only a few hundred complexes. A scorer of sets with hidden units learnt those by heart,
+# so sets and members get plain regressions, and sets a heavier penalty.
 PAIR_UNITS, PAIR_PENALTY, PAIR_STEPS = 24, 2e-4, 6_000
 AMOUNT_UNITS, AMOUNT_PENALTY = 8, 1e-4
 MEMBER_PENALTY = 1e-4
