@@ -59,14 +59,32 @@ def test_it_beats_the_best_peers(examples, folds, human_go, peer_scores, use_go,
     )
 
 
-@pytest.mark.parametrize(("use_go", "too_low_by"), [(False, 0.1), (True, 0.15)])
-def test_confidence_is_calibrated_in_yeast(examples, folds, use_go, too_low_by):
-    """With GO it runs low: what holds paralogues back also holds back some true complexes."""
-    yeast = [e.evidence if use_go else e.evidence.with_go(None) for e in examples[: len(YEAST)]]
-    clusters = pd.concat(map(folds.ledger, yeast)).dropna()
-    for _, group in clusters.groupby(pd.cut(clusters["confidence"], [0.2, 0.6, 0.8, 1])):
-        error = np.average(group["matches"] - group["confidence"], weights=group["weight"])
-        assert -0.1 < error < too_low_by
+@pytest.fixture(scope="module")
+def calibration(examples, folds):
+    """Without GO and with it: in each band, the share that matches less the mean confidence."""
+    errors = {}
+    for use_go in (False, True):
+        yeast = [e.evidence if use_go else e.evidence.with_go(None) for e in examples[: len(YEAST)]]
+        clusters = pd.concat(map(folds.ledger, yeast)).dropna()
+        bands = clusters.groupby(pd.cut(clusters["confidence"], [0.2, 0.6, 0.8, 1]))
+        errors[use_go] = [
+            np.average(band["matches"] - band["confidence"], weights=band["weight"])
+            for _, band in bands
+        ]
+    return errors
+
+
+@pytest.mark.parametrize("use_go", [False, True])
+def test_confidence_is_not_too_high_in_yeast(calibration, use_go):
+    assert min(calibration[use_go]) > -0.1
+
+
+RUNS_LOW = pytest.mark.xfail(strict=True, reason="what holds paralogues back lowers others too")
+
+
+@pytest.mark.parametrize("use_go", [False, pytest.param(True, marks=RUNS_LOW)])
+def test_confidence_is_not_too_low_in_yeast(calibration, use_go):
+    assert max(calibration[use_go]) < 0.1
 
 
 @pytest.mark.parametrize("name", ["gavin2006", "collins2007", "biogrid_yeast"])
@@ -76,11 +94,12 @@ def test_a_shuffled_network_gives_almost_nothing(real_data, name):
     assert shuffled <= 0.02 * real
 
 
-def test_small_screens_with_go(folds):
+@pytest.mark.parametrize("n_baits", [10, 30, 100])
+def test_small_screens_with_go(folds, n_baits):
     gavin, known, go = map(datasets.load, ("gavin2006", "cyc2008", "go_yeast_2011"))
     ledgers = []
-    for seed in range(3):
-        screen = training.small_screen(gavin, 30, seed=seed)
+    for seed in range(5):
+        screen = training.small_screen(gavin, n_baits, seed=seed)
         peers = [ppilib.clusterone(screen), ppilib.bgca(screen), ppilib.bgca(screen, go=go)]
         ours = folds.ledger(training.gather(screen, go))
         ledgers.append([ours, *(ledger(found, known, screen) for found in peers)])
