@@ -1,6 +1,7 @@
 import os
 import runpy
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -110,3 +111,10 @@ def read(tmp_path):
         return read_network(path, **options)
 
     return read
+
+
+@pytest.fixture(autouse=True)
+def no_figure_outlives_its_test():
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
