@@ -28,3 +28,11 @@ def test_the_examples_find_complexes(page, monkeypatch):
 def test_the_readme_lists_every_page():
     listed = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text()))
     assert listed == {page.name for page in PAGES[1:]}
+
+
+def test_the_readme_repeats_the_benchmarks_figures():
+    """Notebook 15's claims tie that row to what it computes."""
+    page = (ROOT / "docs/benchmark.md").read_text()
+    ours, _, peer = re.search(r"geometric mean, yeast \|(.*?)\|(.*?)\|(.*?)\|", page).groups()
+    words = f"**{float(ours):.2f}** (geometric mean), against {float(peer):.2f} for the best peer"
+    assert words in PAGES[0].read_text()
