@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import combinations, permutations
 
 import networkx as nx
@@ -297,7 +298,9 @@ def test_the_fdr_by_hand():
         return Ranking(sets, sets, drawn[-1], drawn[-1])
 
     real = Ranking(None, None, None, np.array([0.9, 0.8, 0.7, 0.4]))
-    fdr, count = decoys.false_discovery_rates(gather(undirected(INSIDE)), real, find)
+    evidence = gather(undirected(INSIDE))
+    shuffled = partial(decoys.decoy_of, evidence)
+    fdr, count = decoys.false_discovery_rates(evidence, real, find, shuffled)
     assert count == len(drawn) == 20
     assert fdr == pytest.approx(np.array([2 / 3, 2 / 3, 2 / 3, 22 / 4]) / 20)
 

@@ -45,6 +45,16 @@ def sizes(matrix: sparse.csr_array) -> np.ndarray:
     return np.diff(matrix.indptr).astype(np.int64)
 
 
+def row_sums(matrix: sparse.csr_array) -> np.ndarray:
+    """`matrix.sum(axis=1)`, which takes ten times as long on a small matrix."""
+    return matrix @ np.ones(matrix.shape[1])
+
+
+def sums_inside(sets: sparse.csr_array, matrix: sparse.csr_array) -> np.ndarray:
+    """For each row of ones in `sets`, the sum of the matrix's entries among its members."""
+    return row_sums((sets @ matrix) * sets) if matrix.nnz else np.zeros(sets.shape[0])
+
+
 def groups(items: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
     """The items that share each label, by rising label."""
     order = np.argsort(labels, kind="stable")

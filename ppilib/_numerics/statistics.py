@@ -110,11 +110,12 @@ def log_overlap_chance(shared: ArrayLike, a: ArrayLike, b: ArrayLike, total: flo
     """
     small, large = np.minimum(a, b).astype(float), np.maximum(a, b).astype(float)
     k = np.maximum(shared, small + large - total)
-    tail, active = np.full(len(k), -np.inf), np.arange(len(k))
+    term = log_choose(large, k) + log_choose(total - large, small - k) - log_choose(total, small)
+    tail, active = term.copy(), np.flatnonzero(k < small)
     while len(active):
         x, y, z = large[active], small[active], k[active]
-        term = log_choose(x, z) + log_choose(total - x, y - z) - log_choose(total, y)
-        tail[active] = np.logaddexp(tail[active], term)
+        term[active] += np.log((x - z) * (y - z) / ((z + 1) * (total - x - y + z + 1)))
+        tail[active] = np.logaddexp(tail[active], term[active])
         k[active] += 1
-        active = active[(z < y) & (term > tail[active] - 35)]
+        active = active[(z + 1 < y) & (term[active] > tail[active] - 35)]
     return np.minimum(tail, 0)

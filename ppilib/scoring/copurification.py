@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -43,12 +44,12 @@ class Screen:
             np.bincount(prey, minlength=shape[0]),
         )
 
-    @property
+    @cached_property
     def members(self) -> sparse.csr_array:
         """Bait and preys alike."""
         return self.baits + self.preys
 
-    @property
+    @cached_property
     def retrieved(self) -> sparse.csr_array:
         """How many times each bait (row) pulled down each other protein (column)."""
         return sparse.csr_array(self.baits @ self.preys.T)

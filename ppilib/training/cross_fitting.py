@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import networkx as nx
 import pandas as pd
 
 from ppilib.complexes import Complexes
+from ppilib.detectors.cocomplex.decoys import decoy_of
 from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.model import Model
 from ppilib.detectors.cocomplex.result import find
@@ -55,9 +57,9 @@ class CrossFit:
         Returns:
             A row per cluster: `members`, `confidence`, `fold` and `weight`.
         """
-        rows = []
+        rows, decoys = [], cache(partial(decoy_of, evidence))
         for fold, model in enumerate(self.models):
-            found = find(evidence, model)
+            found = find(evidence, model, decoys=decoys)
             confidences = found.to_frame().groupby("complex")["confidence"].first()
             for members, confidence in zip(found, confidences, strict=True):
                 votes = Counter(self.fold_of[p] for p in members if p in self.fold_of)

@@ -52,16 +52,10 @@ def fit_scorer(
     spread = np.sqrt(weight @ (x - centre) ** 2) + 0.01
     standard = np.column_stack([(x - centre) / spread, np.ones(len(x))])
     if hidden:
-        standard = np.ascontiguousarray(standard)
-        fits = [
-            _adam(standard, y, weight, penalty, hidden, steps, seed) for seed in range(NETWORKS)
-        ]
+        inner, outer = _adam(np.ascontiguousarray(standard), y, weight, penalty, hidden, steps)
         # The mean of their log-odds is itself a network, with all their units side by side.
-        outer = np.array([last for _, last in fits]) / NETWORKS
-        layers = [
-            np.vstack([first for first, _ in fits]),
-            np.r_[outer[:, :-1].ravel(), outer[:, -1].sum()][None],
-        ]
+        outer = outer[:, 0] / NETWORKS
+        layers = [np.vstack(inner), np.r_[outer[:, :-1].ravel(), outer[:, -1].sum()][None]]
     else:
         layers = [_newton(standard, y, weight, penalty)]
     layers[0][:, :-1] /= spread
@@ -85,27 +79,25 @@ def _newton(x: np.ndarray, y: np.ndarray, weight: np.ndarray, penalty: float) ->
 
 
 def _adam(
-    x: np.ndarray,
-    y: np.ndarray,
-    weight: np.ndarray,
-    penalty: float,
-    hidden: int,
-    steps: int,
-    seed: int,
+    x: np.ndarray, y: np.ndarray, weight: np.ndarray, penalty: float, hidden: int, steps: int
 ) -> list[np.ndarray]:
-    """Seeded minibatch descent by Adam (Kingma and Ba 2015), with a rate that falls to 0."""
-    random = np.random.default_rng(seed)
-    inner = random.normal(size=(hidden, x.shape[1])) / np.sqrt(x.shape[1])
-    outer = np.r_[random.normal(size=hidden) / 10, 0]
-    layers = [inner, outer]
+    """Seeded minibatch descent by Adam (Kingma and Ba 2015), with a rate that falls to 0.
+
+    The networks learn side by side: the first axis of every array says which one it is.
+    """
+    randoms = [np.random.default_rng(seed) for seed in range(NETWORKS)]
+    inner = np.array([r.normal(size=(hidden, x.shape[1])) for r in randoms]) / np.sqrt(x.shape[1])
+    outer = np.array([[np.r_[r.normal(size=hidden) / 10, 0]] for r in randoms])
+    batches = np.stack([_drawn(weight, steps * BATCH, r).reshape(steps, BATCH) for r in randoms], 1)
+    layers, slopes, bias = [inner, outer], outer[..., :-1], outer[..., -1:]
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    for step, rows in enumerate(random.choice(len(y), (steps, BATCH), p=weight)):
-        batch = x[rows]
-        units = np.maximum(batch @ inner.T, 0)
-        error = (expit(units @ outer[:-1] + outer[-1]) - y[rows]) / BATCH
+    for step, rows in enumerate(batches):
+        batch = x.take(rows, axis=0)
+        units = np.maximum(batch @ inner.mT, 0)
+        error = (expit(units @ slopes.mT + bias) - y.take(rows)[..., None]) / BATCH
         gradients = [
-            (np.outer(error, outer[:-1]) * (units > 0)).T @ batch,
-            np.append(error @ units, error.sum()),
+            slopes.mT * ((error * (units > 0)).mT @ batch),
+            np.concatenate([error.mT @ units, error.sum(axis=1, keepdims=True)], axis=2),
         ]
         for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):
             gradient[..., :-1] += penalty * layer[..., :-1]
@@ -113,3 +105,11 @@ def _adam(
             square += 0.01 * (gradient**2 - square)
             layer -= 0.02 * (1 - step / steps) * mean / (np.sqrt(square) + 1e-4)
     return layers
+
+
+def _drawn(weight: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """`random.choice` by weight. Looking the draws up in rising order is several times as fast."""
+    draws, bounds, rows = random.random(count), weight.cumsum(), np.empty(count, np.int64)
+    order = draws.argsort()
+    rows[order] = np.searchsorted(bounds / bounds[-1], draws[order], side="right")
+    return rows

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ppilib._numerics.sparse import entries, sizes
+from ppilib._numerics.sparse import entries, row_sums, sizes, sums_inside
 from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.pairs import Features
 
@@ -31,23 +31,16 @@ def is_corroborated(evidence: Evidence, sets: sparse.csr_array) -> np.ndarray:
     That is a link to spare, or amounts as of subunits, or a process shared beyond chance.
     """
     corroborated = (spare_links(evidence, sets) > 0) | (subunits(evidence, sets) > 0)
-    rest = np.flatnonzero(~corroborated)
-    corroborated[rest] = go_surprise(evidence, sets[rest]) > -np.log(BEYOND_CHANCE)
+    if evidence.aspects and len(rest := np.flatnonzero(~corroborated)):
+        corroborated[rest] = go_surprise(evidence, sets[rest]) > -np.log(BEYOND_CHANCE)
     return corroborated
 
 
 def describe_corroboration(evidence: Evidence, sets: sparse.csr_array) -> Features:
     """How much there is of each kind of corroboration."""
     size = sizes(sets)
-    # Chance links two proteins about as often as the product of their degrees over all degrees.
-    degree = sizes(evidence.rank)
-    edges = evidence.rank.tocoo()
-    edges = sparse.csr_array(
-        (np.log(degree.sum() / (degree[edges.row] * degree[edges.col])).clip(0), edges.coords),
-        edges.shape,
-    )
-    inside = ((sets @ edges) * sets).sum(axis=1) / 2
-    count = ((sets @ edges.sign()) * sets).sum(axis=1) / 2
+    inside = sums_inside(sets, evidence.surprises) / 2
+    count = sums_inside(sets, evidence.surprises.sign()) / 2
     return {
         "spare_links": np.log1p(spare_links(evidence, sets).clip(0)),
         "link_surprise": np.log1p(inside * (1 - (size - 1) / count.clip(size - 1))),
@@ -63,11 +56,11 @@ def spare_links(evidence: Evidence, sets: sparse.csr_array) -> np.ndarray:
     A pair counts twice if each pulled the other down. An outsider with edges to k members links
     them k - 1 times.
     """
-    touched = sparse.csr_array(sets @ evidence.rank.sign())
+    touched = sets @ evidence.edges
     inside = touched * sets
-    outside = touched.sum(axis=1) - inside.sum(axis=1) - (sizes(touched) - sizes(inside))
-    both_ways = (sets @ (evidence.pulls * evidence.pulls.T)) * sets
-    return (inside + both_ways).sum(axis=1) / 2 + outside - (sizes(sets) - 1)
+    outside = sets @ sizes(evidence.edges) - row_sums(inside) - (sizes(touched) - sizes(inside))
+    both_ways = sums_inside(sets, evidence.mutual_pulls)
+    return (row_sums(inside) + both_ways) / 2 + outside - (sizes(sets) - 1)
 
 
 def subunits(evidence: Evidence, sets: sparse.csr_array) -> np.ndarray:
@@ -85,6 +78,6 @@ def go_surprise(evidence: Evidence, sets: sparse.csr_array) -> np.ndarray:
     """-ln P of the best process that most members share, in the list that holds most of them."""
     if not evidence.aspects:
         return np.zeros(sets.shape[0])
-    lists = evidence.rank.sign() + sparse.eye_array(sets.shape[1], format="csr")
-    centres = (sets @ lists).argmax(axis=1)
-    return -evidence.aspects["BP"].log_chance(sets, np.maximum(sizes(lists)[centres], sizes(sets)))
+    centres = (sets @ evidence.lists).argmax(axis=1)
+    pools = np.maximum(sizes(evidence.lists)[centres], sizes(sets))
+    return -evidence.aspects["BP"].log_chance(sets, pools)

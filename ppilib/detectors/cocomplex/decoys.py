@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ppilib._numerics.sparse import sums_inside
 from ppilib._numerics.swaps import Shuffler
 from ppilib.detectors.cocomplex.corroboration import subunits
 from ppilib.detectors.cocomplex.evidence import Evidence, describe
@@ -19,10 +20,11 @@ PASSES = 4  # Of the shuffle. In a sparse network one pass already moves nearly 
 INTACT = 0.8  # A decoy's complex with this share of real edges is one that the shuffle left whole.
 
 Finder = Callable[[Evidence], Ranking]
+Decoys = Callable[[int], Evidence]  # The evidence of each shuffle, by its number.
 
 
 def false_discovery_rates(
-    evidence: Evidence, ranking: Ranking, find: Finder
+    evidence: Evidence, ranking: Ranking, find: Finder, decoys: Decoys
 ) -> tuple[np.ndarray, int]:
     """The FDR of the list down to each complex, by falling confidence, and the decoys drawn.
 
@@ -33,7 +35,7 @@ def false_discovery_rates(
     found = np.searchsorted(-confidence, -confidence, side="right")
     by_chance, fdr, drawn = np.ones(len(found)), np.ones(len(found)), 0
     while drawn < MOST_DECOYS and (by_chance / found / MOST_DECOYS <= MAX_FDR).any():
-        chance = _found_by_chance(evidence, find, np.random.default_rng(drawn))
+        chance = _found_by_chance(evidence, decoys(drawn), find)
         by_chance += np.searchsorted(-chance, -confidence, side="right")
         drawn += 1
         # A complex takes the lowest rate of any list that includes it.
@@ -43,31 +45,26 @@ def false_discovery_rates(
     return fdr, drawn
 
 
-def _found_by_chance(real: Evidence, find: Finder, random: np.random.Generator) -> np.ndarray:
+def _found_by_chance(real: Evidence, decoy: Evidence, find: Finder) -> np.ndarray:
     """The confidences of one decoy's complexes.
 
     A complex that the shuffle left whole is the data's own, and does not count. A small complete
     screen, such as two baits with the same preys, shuffles only into itself.
     """
-    network = _shuffled(real.network, random)
-    edges = network.weights.sign()
-    real_edges = edges * real.rank.sign()
-    if real_edges.nnz == edges.nnz and real.quantities is None:
+    real_edges = decoy.edges * real.edges
+    if real_edges.nnz == decoy.edges.nnz and real.quantities is None:
         return np.zeros(0)
-    decoy = _evidence(real, network, random)
     found = find(decoy)
     sets = found.members.sign()
-    inside, kept = (((sets @ matrix) * sets).sum(axis=1) for matrix in (edges, real_edges))
+    inside, kept = sums_inside(sets, decoy.edges), sums_inside(sets, real_edges)
     is_whole = (kept >= INTACT * inside) & (inside > 0) & (subunits(decoy, sets) == 0)
     return found.confidence[~is_whole]
 
 
-def decoy_of(real: Evidence, random: np.random.Generator) -> Evidence:
+def decoy_of(real: Evidence, seed: int | np.random.Generator) -> Evidence:
     """The evidence of shuffled data. The proteins keep their annotations."""
-    return _evidence(real, _shuffled(real.network, random), random)
-
-
-def _evidence(real: Evidence, shuffled: Network, random: np.random.Generator) -> Evidence:
+    random = np.random.default_rng(seed)
+    shuffled = _shuffled(real.network, random)
     quantities = real.quantities and real.quantities.dealt_to(real.network, shuffled, random)
     return replace(describe(shuffled, shuffled, quantities), aspects=real.aspects)
 

@@ -65,11 +65,34 @@ class Evidence:
         }
 
     @cached_property
+    def edges(self) -> sparse.csr_array:
+        """1 for each pair of `network`."""
+        return self.rank.sign()
+
+    @cached_property
+    def lists(self) -> sparse.csr_array:
+        """`edges`, with each protein in its own list of partners."""
+        return self.edges + sparse.eye_array(self.pairs.n_proteins, format="csr")
+
+    @cached_property
+    def surprises(self) -> sparse.csr_array:
+        """-ln of each edge's chance, which is the product of its degrees over all degrees."""
+        degree, surprises = sizes(self.rank), self.rank.copy()
+        products = np.repeat(degree, degree) * degree[surprises.indices]
+        surprises.data = np.log(degree.sum() / products).clip(0)
+        return surprises
+
+    @cached_property
     def pulls(self) -> sparse.csr_array:
         """1 where the bait of a row pulled down the protein of a column; empty without baits."""
         if self.screen is None:
             return sparse.csr_array(self.rank.shape)
         return self.screen.retrieved.sign()
+
+    @cached_property
+    def mutual_pulls(self) -> sparse.csr_array:
+        """1 for each pair that pulled each other down."""
+        return self.pulls * self.pulls.T
 
     @cached_property
     def is_bait(self) -> np.ndarray:
@@ -83,11 +106,16 @@ class Evidence:
         baits = self.is_bait.sum()
         return float(max(1 - baits / LARGE_SCREEN, 0) if baits else 0)
 
+    @cached_property
+    def _plain(self) -> Evidence:
+        return replace(self, aspects={})
+
     def with_go(self, go: GeneOntology | None) -> Evidence:
         """The same interaction evidence with other annotations, or with none."""
+        if go is None:
+            return self._plain if self.aspects else self
         proteins = self.network.proteins
-        aspects = {} if go is None else {name: Aspect.of(go, proteins, name) for name in ASPECTS}
-        return replace(self, aspects=aspects)
+        return replace(self, aspects={name: Aspect.of(go, proteins, name) for name in ASPECTS})
 
 
 def gather(

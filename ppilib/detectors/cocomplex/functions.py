@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,10 +41,14 @@ class Aspect:
             genes,
         )
 
-    @property
+    @cached_property
     def annotated(self) -> np.ndarray:
         """Per protein, whether it carries a term that not every gene does."""
         return sizes(self.specific) > 0
+
+    @cached_property
+    def _unit_narrow(self) -> sparse.csr_array:
+        return unit_rows(self.narrow)
 
     def describe_pairs(self, pairs: Pairs) -> Features:
         """How alike the annotations of each pair are."""
@@ -68,7 +73,7 @@ class Aspect:
 
     def sameness(self, sets: sparse.csr_array) -> np.ndarray:
         """Per set, the mean cosine of two members' narrow terms: 1 if all have the same ones."""
-        rows, size = unit_rows(self.narrow), sizes(sets)
+        rows, size = self._unit_narrow, sizes(sets)
         summed, with_themselves = sets @ rows, sets @ sizes(rows).clip(max=1)
         return ((summed * summed).sum(axis=1) - with_themselves) / (size * (size - 1))
 
@@ -78,8 +83,9 @@ class Aspect:
         P is the chance that as many carry it among `pools` random genes, since a set that was
         picked from a long list had that many tries.
         """
-        rows, terms, shared = sparse.find(sets @ self.narrow)
-        shared = np.minimum(shared, self.genes[terms])  # Two names may stand for one gene.
+        counts = sets @ self.narrow
+        rows, terms = np.repeat(np.arange(sets.shape[0]), sizes(counts)), counts.indices
+        shared = np.minimum(counts.data, self.genes[terms])  # Two names may stand for one gene.
         most = (shared >= 2) & (shared > (sets @ self.annotated)[rows] / 2)
         rows, terms, shared = rows[most], terms[most], shared[most]
         genome, least = self.genes.max(initial=1), np.zeros(sets.shape[0])

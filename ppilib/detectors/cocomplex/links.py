@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ppilib._numerics.kernels import in_chunks, kernel
-from ppilib._numerics.sparse import Graph, adjacency, exact_sums, sizes
+from ppilib._numerics.sparse import Graph, adjacency, exact_sums, sizes, sums_inside
 from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.pairs import TINY, Features
 
@@ -62,7 +62,7 @@ class Links:
         parts = in_chunks(lambda a, b: _set_sums(*inputs, a, b), len(size), 5_000, "scoring sets")
         *inside, weakest, loyalty, outsider, outsiders = np.concatenate(parts).T
         mean = dict(zip(channels, inside / (size * (size - 1)), strict=True))
-        baits, pulled = sets @ evidence.is_bait, ((sets @ evidence.pulls) * sets).sum(axis=1)
+        baits, pulled = sets @ evidence.is_bait, sums_inside(sets, evidence.pulls)
         tries = baits * (size - 1)
         link = mean["link"].clip(NEGLIGIBLE)
         return {

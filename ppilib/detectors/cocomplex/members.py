@@ -36,7 +36,7 @@ class Contenders:
         """How each protein is linked to its set's other members, and how to the rest."""
         evidence, others = links.evidence, self._others
         size, degree = sizes(self.sets)[self.rows], sizes(evidence.rank)[self.proteins]
-        link, edges = self._sum(links.matrix) / others, self._sum(evidence.rank.sign())
+        link, edges = self._sum(links.matrix) / others, self._sum(evidence.edges)
         best = links.matrix.max(axis=1).toarray()[self.proteins] + NEGLIGIBLE
         features = {
             "link": link,

@@ -140,10 +140,11 @@ class Model:
         nearby = self.support(views, sets) if len(gains) else sets
         members = in_contact(evidence, nearby * (nearby >= MEMBER))
         # Those who join a corroborated set must not undo that, by making its process a minority.
-        kept, whole = members.sign() * sets, members.sign()
-        stands = (sizes(members) >= 3) & (
-            is_corroborated(evidence, kept) | is_corroborated(evidence, whole)
-        )
+        whole = members.sign()
+        stands = is_corroborated(evidence, whole)
+        if len(rest := np.flatnonzero(~stands)):
+            stands[rest] = is_corroborated(evidence, (whole * sets)[rest])
+        stands &= sizes(members) >= 3
         rows, gains = without_near_copies(members, gains * stands, SAME_COMPLEX, gradual=False)
         return Ranking(members[rows], nearby[rows], gains, gains)
 

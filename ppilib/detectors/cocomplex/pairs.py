@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from ppilib._numerics.kernels import kernel
 from ppilib._numerics.sparse import entries, row_products
 
 Features = dict[str, np.ndarray]
@@ -58,7 +59,14 @@ class Pairs:
 
     def against_best(self, name: str, values: np.ndarray) -> Features:
         """Each pair's value as a share of the best that either protein has with any partner."""
-        best = np.full(self.n_proteins, TINY)
-        for side in (self.first, self.second):
-            np.maximum.at(best, side, values * self.proposed)
+        best = _best(self.n_proteins, self.first, self.second, values * self.proposed)
         return {key: values / top for key, top in self.sides(f"{name}_to_best", best).items()}
+
+
+@kernel
+def _best(n_proteins: int, first: np.ndarray, second: np.ndarray, values: np.ndarray) -> np.ndarray:
+    best = np.full(n_proteins, TINY)
+    for pair in range(len(values)):
+        best[first[pair]] = max(best[first[pair]], values[pair])
+        best[second[pair]] = max(best[second[pair]], values[pair])
+    return best

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from scipy import sparse
 
 from ppilib._numerics.sparse import sizes
 from ppilib.complexes import Complexes
-from ppilib.detectors.cocomplex.decoys import MAX_FDR, false_discovery_rates
+from ppilib.detectors.cocomplex.decoys import MAX_FDR, Decoys, decoy_of, false_discovery_rates
 from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.model import UNLIKELY, Model, Ranking
 from ppilib.detectors.cocomplex.strength import HUB
@@ -35,16 +36,20 @@ def find(
     min_size: int = 3,
     min_confidence: float | None = None,
     max_fdr: float = MAX_FDR,
+    decoys: Decoys | None = None,
 ) -> CocomplexResult:
-    """cocomplex's result, from evidence that is already gathered."""
+    """cocomplex's result, from evidence that is already gathered. Models can share `decoys`."""
+    decoys = decoys or partial(decoy_of, evidence)
     views = model.link(evidence)
     found = model.rank(views)
-    fdr, drawn = false_discovery_rates(evidence, found, lambda e: model.rank(model.link(e)))
+    fdr, drawn = false_discovery_rates(evidence, found, lambda e: model.rank(model.link(e)), decoys)
     least = model.least_confidence(found, evidence) if min_confidence is None else min_confidence
     confident = found.confidence >= least
     if min_size == 2:  # Pairs are a list of their own, so they change nothing else.
         pairs = model.rank_pairs(views, found.members[confident & (fdr <= max_fdr)])
-        rates, _ = false_discovery_rates(evidence, pairs, lambda e: model.rank_pairs(model.link(e)))
+        rates, _ = false_discovery_rates(
+            evidence, pairs, lambda e: model.rank_pairs(model.link(e)), decoys
+        )
         least_for_pair = UNLIKELY if min_confidence is None else min_confidence
         confident, fdr = np.r_[confident, pairs.confidence >= least_for_pair], np.r_[fdr, rates]
         found = found.followed_by(pairs)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ppilib.detectors.cocomplex.pairs import Features
 
-BLOCK = 20_000  # Rows scored at once, which bounds the memory.
+BLOCK = 1_024  # Rows scored at once: few enough to stay in the processor's cache.
 
 
 def as_matrix(features: Features, names: list[str], rows: slice | np.ndarray) -> np.ndarray:
@@ -35,7 +35,10 @@ class Scorer:
             values = as_matrix(features, self.names, rows)
             values.clip(self.low[:, None], self.high[:, None], out=values)
             for depth, layer in enumerate(self.layers):
-                values = layer[:, :-1] @ (values.clip(0) if depth else values) + layer[:, -1:]
+                if depth:
+                    np.maximum(values, 0, out=values)
+                values = layer[:, :-1] @ values
+                values += layer[:, -1:]
             log_odds[rows] = values[0]
         return log_odds.round(7)  # Equal rows score equally, however the products were blocked.
 
