@@ -97,9 +97,10 @@ class Complexes:
             The Complexes.
         """
         check_range("min_size", min_size, 1, whole=True)
-        distinct = {tuple(sorted(set(map(int, cluster)))) for cluster in clusters}
-        kept = sorted((c for c in distinct if len(c) >= min_size), key=lambda c: (-len(c), c))
-        return cls.from_sets(([network.proteins[i] for i in c] for c in kept), **fields)
+        sets = (set(c.tolist() if isinstance(c, np.ndarray) else c) for c in clusters)
+        distinct = {tuple(sorted(positions)) for positions in sets if len(positions) >= min_size}
+        kept = sorted(sorted(distinct), key=len, reverse=True)
+        return cls.from_sets((map(network.proteins.__getitem__, c) for c in kept), **fields)
 
     def to_frame(self) -> pd.DataFrame:
         """One row per member: `complex`, `protein` and what else the method or file gives.

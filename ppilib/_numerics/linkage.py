@@ -40,9 +40,11 @@ def sparse_tree(similarity: sparse.csr_array, floor: float = 0, largest: int | N
     Only the upper triangle is read. Clusters merge only if their mean similarity is above `floor`
     and they have at most `largest` items together.
     """
-    size, upper = similarity.shape[0], sparse.triu(similarity, 1, format="coo")
-    first, pairs = upper.row.astype(np.int32), np.empty(upper.nnz, PAIR)
-    pairs["distance"], pairs["ends"] = 1 - upper.data, first + upper.col
+    size = similarity.shape[0]
+    rows = np.repeat(np.arange(size, dtype=np.int32), np.diff(similarity.indptr))
+    upper = np.flatnonzero(rows < similarity.indices)
+    first, pairs = rows[upper], np.empty(len(upper), PAIR)
+    pairs["distance"], pairs["ends"] = 1 - similarity.data[upper], first + similarity.indices[upper]
     return Tree(size, *_link(size, pairs, first, np.zeros(0), 1.0 - floor, int(largest or size)))
 
 

@@ -15,6 +15,7 @@ from ppilib._numerics.sparse import Rows, arrays, transitions
 PRECISION = 1e-6  # The share of the walks over a whole graph that are cut short.
 LARGE = 300_000  # From this many nodes + 2 x edges, walking the whole graph takes several seconds.
 LEAST_FLOW = 3e-6  # In a large graph, walkers leave a node only if this many take each edge.
+WALKERS = 128  # This many walk a whole graph together. A fixed number lets loops be unrolled.
 TIE = 1e-5  # Shares of time this close, relatively, are equal.
 
 
@@ -25,35 +26,40 @@ def most_visited(weights: sparse.csr_array, restart: float, count: int) -> spars
     steps = math.ceil(math.log(PRECISION, 1 - restart))
 
     def whole(first: int, stop: int) -> sparse.csr_array:
-        visits = _walk_whole(arriving, restart, steps, first, stop).T.copy()
-        if size > count:
-            visits *= visits > (1 + TIE) * np.partition(visits, -count - 1)[:, [-count - 1]]
-        return sparse.csr_array(visits)
+        visits = _walk_whole(arriving, restart, steps, first, stop).T[: stop - first].copy()
+        next_best = np.partition(visits, -count - 1)[:, [-count - 1]] if size > count else 0
+        kept = np.flatnonzero(visits > (1 + TIE) * next_best)
+        return sparse.csr_array((visits.take(kept), np.divmod(kept, size)), visits.shape)
 
     def nearby(first: int, stop: int) -> sparse.csr_array:
         starts, nodes, visits = _walk_nearby(leaving, arriving, restart, count, first, stop)
         return sparse.csr_array((visits, nodes, starts), shape=(stop - first, size))
 
-    walk, chunk = (whole, 64) if size + weights.nnz < LARGE else (nearby, 512)
+    walk, chunk = (whole, WALKERS) if size + weights.nnz < LARGE else (nearby, 512)
     return sparse.vstack(in_chunks(walk, size, chunk, "Random walks"), format="csr")
 
 
 @kernel
 def _walk_whole(arriving: Rows, restart: float, steps: int, first: int, stop: int) -> np.ndarray:
     """The visits of several walkers, a column each, so that they advance in one instruction."""
-    (starts, sources, chances), width = arriving, stop - first
-    visits = np.zeros((len(starts) - 1, width), np.float32)
-    before = np.zeros((len(starts) - 1, width), np.float32)
-    for _ in range(steps + 1):
+    starts, sources, chances = arriving
+    visits = np.zeros((len(starts) - 1, WALKERS), np.float32)
+    before = np.zeros((len(starts) - 1, WALKERS), np.float32)
+    arrived = np.full(len(visits), steps + 1)  # The first step at which walkers can leave a node.
+    arrived[first:stop] = 1
+    for step in range(steps + 1):
         visits, before = before, visits
         for node in range(len(visits)):
-            here = visits[node]
-            for walker in range(len(here)):
-                here[walker] = restart * (first + walker == node)
+            for walker in range(WALKERS):
+                visits[node, walker] = 0
+            if first <= node < stop:
+                visits[node, node - first] = restart
             for edge in range(starts[node], starts[node + 1]):
-                there, chance = before[sources[edge]], np.float32(chances[edge])
-                for walker in range(len(here)):
-                    here[walker] += chance * there[walker]
+                source, chance = sources[edge], np.float32(chances[edge])
+                if arrived[source] <= step:  # Until then its row is all zeros.
+                    arrived[node] = min(arrived[node], step + 1)
+                    for walker in range(WALKERS):
+                        visits[node, walker] += chance * before[source, walker]
     return visits
 
 

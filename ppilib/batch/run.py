@@ -142,7 +142,8 @@ def _execute_all(
             return path, executed, error
 
         parallel = joblib.Parallel(jobs, "threading", "generator_unordered", batch_size=1)
-        yield from parallel(map(joblib.delayed(timed), work))
+        # The later notebooks are the longer ones. Side by side, the short ones fill the gaps.
+        yield from parallel(map(joblib.delayed(timed), work if jobs == 1 else reversed([*work])))
 
 
 def _remove_outputs(folder: Path, notebook: Path) -> None:

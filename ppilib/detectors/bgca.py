@@ -5,11 +5,12 @@ from itertools import accumulate, combinations, pairwise
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from ppilib._numerics.linkage import Tree, dense_tree, sparse_tree
-from ppilib._numerics.sparse import groups, incidence, sizes
+from ppilib._numerics.sparse import groups, incidence, row_products, sizes
 from ppilib.complexes import Complexes, omega
-from ppilib.detectors.overlaps import merged
+from ppilib.detectors.overlaps import merged, rarest
 from ppilib.detectors.recording import recorded
 from ppilib.errors import InputError, check_choice, check_range
 from ppilib.network import Network, as_network
@@ -20,6 +21,7 @@ from ppilib.progress import progress, ticking
 
 TOLERANCE = 1e-9  # Rounding must not decide a value that lies exactly on a threshold.
 MAX_PAIRS = 25_000**2 // 2  # A table of this many distances takes 2.5 GB.
+WHOLE_TREE = 12_000  # Up to this many baits, the tree is built above the cut as well.
 LISTING_COST = 10  # A listed pair takes about this many times the memory of one in a table.
 SMALL = 25_000_000  # Up to the memory of this many numbers, 200 MB, the faster list is taken.
 ROOM = 210_000_000  # GO compares as many baits at once as fit, with the table, in 1.7 GB.
@@ -94,7 +96,7 @@ def bgca(
 
     with ticking("grouping baits"):
         if go is None:
-            tree = _tree_by_preys(pulled)
+            tree = _tree_by_preys(pulled if len(baits) <= WHOLE_TREE else _apart(pulled, cut))
         else:
             semantic = _semantic_similarities(go, network.baits, aspect, measure)
             tree = dense_tree(_distances(pulled, semantic, go_weight), len(baits))
@@ -128,10 +130,32 @@ def _jaccard(pulled: sparse.csr_array, others: sparse.csr_array) -> sparse.csr_a
 
 def _tree_by_preys(pulled: sparse.csr_array) -> Tree:
     """List the pairs of baits that share a prey, unless a table of all pairs saves much memory."""
-    count, sharing = pulled.shape[0], (pulled.sum(axis=0) ** 2).sum() / 2
-    if LISTING_COST * sharing < np.clip(count**2 / 2, SMALL, MAX_PAIRS):
+    if _is_worth_listing(pulled):
         return sparse_tree(_jaccard(pulled, pulled))
-    return dense_tree(_distances(pulled, _table(count), 0), count)
+    return dense_tree(_distances(pulled, _table(pulled.shape[0]), 0), pulled.shape[0])
+
+
+def _is_worth_listing(pulled: sparse.csr_array) -> bool:
+    sharing = (pulled.sum(axis=0) ** 2).sum() / 2
+    return LISTING_COST * sharing < np.clip(pulled.shape[0] ** 2 / 2, SMALL, MAX_PAIRS)
+
+
+def _apart(pulled: sparse.csr_array, cut: float) -> sparse.csr_array:
+    """Give each family of baits its own copy of its preys, so that families are never compared.
+
+    Two groups can only join if some pair of their baits reaches the cut, and such pairs connect a
+    family. The seeds are still those of average linkage, but a tie may fall the other way.
+    """
+    rare = rarest(pulled, cut - TOLERANCE)  # Such a pair shares one of these.
+    if not _is_worth_listing(rare):
+        return pulled
+    first, second = (rare @ rare.T).nonzero()
+    shared, size = row_products(pulled, first, second)[0], sizes(pulled)
+    close = shared / (size[first] + size[second] - shared) >= cut - TOLERANCE
+    links = sparse.csr_array((shared[close], (first[close], second[close])), (len(size),) * 2)
+    family = connected_components(links, directed=False)[1].astype(np.int64)
+    _, copies = np.unique(family.repeat(size) << 32 | pulled.indices, return_inverse=True)
+    return sparse.csr_array((pulled.data, copies, pulled.indptr))
 
 
 def _table(count: int) -> np.ndarray:

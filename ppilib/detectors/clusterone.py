@@ -1,6 +1,5 @@
 """Clustering with overlapping neighbourhood expansion."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -120,11 +119,13 @@ def _graph(matrix: sparse.csr_array) -> _Graph:
 
 
 def _first_twins(matrix: sparse.csr_array) -> np.ndarray:
-    """For each protein, the first that has the same partners at the same weights."""
-    ends = matrix.indptr.tolist()
-    edges = (matrix.indices[a:b].tobytes() + matrix.data[a:b].tobytes() for a, b in pairwise(ends))
-    first: dict[bytes, int] = {}
-    return np.array([first.setdefault(own, protein) for protein, own in enumerate(edges)], int)
+    """For each partner of a hub, the first that has the same partners at the same weights."""
+    twins, first = np.arange(matrix.shape[0]), dict[bytes, int]()
+    for protein in np.unique(matrix[sizes(matrix) > HUB_DEGREE].indices).tolist():
+        own = slice(*matrix.indptr[protein : protein + 2])
+        edges = matrix.indices[own].tobytes() + matrix.data[own].tobytes()
+        twins[protein] = first.setdefault(edges, protein)
+    return twins
 
 
 @kernel
@@ -202,7 +203,7 @@ def _grow(
         # Look at ever more of the hubs' partners, until no unseen one could be the best move.
         depth = 2 * size
         while True:
-            unseen_link = _see_strongest(graph, cluster, depth)
+            unseen_link = _see_strongest(graph, cluster, depth) if cluster.hubs else 0.0
             n_movers, best = _best_move(graph, cluster, inner, total, penalty, least_link, movers)
             if unseen_link == 0 or unseen_link < least_link - TOLERANCE:
                 break
@@ -226,10 +227,15 @@ def _move(graph: _Graph, cluster: _Cluster, mover: int, sign: int) -> None:
         else:
             cluster.hubs.remove(mover)
         return
+    state, link, seen, n_seen, hubs = cluster
     for edge in range(graph.starts[mover], graph.starts[mover + 1]):
-        if cluster.state[graph.targets[edge]] == UNSEEN:
-            _see(graph, cluster, graph.targets[edge])
-        cluster.link[graph.targets[edge]] += sign * graph.weights[edge]
+        partner = graph.targets[edge]
+        if state[partner] == UNSEEN and hubs:
+            _see(graph, cluster, partner)
+        elif state[partner] == UNSEEN:  # The same without the call, which costs more than the work.
+            state[partner], link[partner], seen[n_seen[0]] = OUTSIDE, 0.0, partner
+            n_seen[0] += 1
+        link[partner] += sign * graph.weights[edge]
 
 
 @kernel

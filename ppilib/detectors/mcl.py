@@ -76,7 +76,8 @@ def mcl(network: AnyNetwork, *, inflation: float = 2.0, min_size: int = 3) -> Co
 def _first_flow(network: Network) -> Flow:
     starts, targets, shares = arrays(transitions(network.weights, loops=True))
     units = np.rint(ONE * shares).astype(np.uint32)
-    return _joined([_first_rows(starts, targets.astype(np.uint32), units)])
+    narrowest = np.uint16 if len(starts) <= 2**16 else np.uint32  # Less to fetch at each step.
+    return _joined([_first_rows(starts, targets.astype(narrowest), units)])
 
 
 def _joined(parts: Sequence[Rows]) -> Flow:
@@ -88,7 +89,7 @@ def _joined(parts: Sequence[Rows]) -> Flow:
 def _settle(flow: Flow, inflation: float) -> sparse.csr_array:
     size = len(flow.at_least)
     for _ in progress(iter(range(MAX_ROUNDS)), "MCL rounds"):
-        chunk = 256 if len(flow.targets) > 5 * size else 8192  # Thin flow is not worth a thread.
+        chunk = 64 if len(flow.targets) > 5 * size else 8192  # Thin flow is not worth a thread.
         parts = in_chunks(partial(_next_rows, flow, inflation), size, chunk, "MCL")
         flow = _joined([rows for rows, _ in parts])
         if max(unevenness for _, unevenness in parts) < SETTLED:
@@ -120,19 +121,20 @@ def _first_rows(starts: np.ndarray, targets: np.ndarray, shares: np.ndarray) -> 
 @kernel
 def _next_rows(flow: Flow, inflation: float, first: int, stop: int) -> tuple[Rows, float]:
     """One round for some rows, and how uneven the most uneven of them still is."""
-    size = len(flow.at_least)
-    everyone, sums = np.arange(size, dtype=np.uint32), np.zeros(size, np.uint32)
-    reached, values = np.empty(size + 1, np.uint32), np.empty(size + 1, np.uint32)
-    room = (stop - first) * min(size, RECOVERED)
-    targets, shares = np.empty(room, np.uint32), np.empty(room, np.uint32)
+    size, kind = len(flow.at_least), flow.targets.dtype
+    everyone, sums = np.arange(size, dtype=kind), np.zeros(size, np.uint32)
+    reached, values = np.empty(size + 1, kind), np.empty(size + 1, np.uint32)
+    room, spans = (stop - first) * min(size, RECOVERED), np.empty((size, 2), np.uint64)
+    targets, shares = np.empty(room, kind), np.empty(room, np.uint32)
     at_least, powers = np.zeros((stop - first, DIGITS + 2), np.uint32), np.empty(RECOVERED)
     end, unevenness = 0, 0.0
     for row in range(first, stop):
-        if SCAN_SPEED * _expand(flow, row, sums) > size:
+        onward = _onward(flow, row, spans)
+        if SCAN_SPEED * _expand(flow, row, onward, sums) > size:
             count = _prune(everyone, sums, reached, values)
             sums[:] = 0
         else:
-            count = _collect(flow, row, sums, reached, values)
+            count = _collect(flow.targets, onward, sums, reached, values)
             count = _prune(reached[:count], values[:count], reached, values)
         unevenness = max(unevenness, _inflate(values[:count], inflation, powers))
         end += _store(reached, values[:count], targets[end:], shares[end:], at_least[row - first])
@@ -140,20 +142,23 @@ def _next_rows(flow: Flow, inflation: float, first: int, stop: int) -> tuple[Row
 
 
 @kernel
-def _onward(flow: Flow, edge: int) -> tuple[int, int]:
-    """Where the shares start and stop that pass on at least half a unit of this edge's flow."""
-    via = flow.targets[edge]
-    start = flow.starts[via]
-    return start, start + flow.at_least[via, DIGITS + 1 - _digits(flow.shares[edge])]
+def _onward(flow: Flow, row: int, spans: np.ndarray) -> np.ndarray:
+    """For each edge of a row, the span of the shares that pass on at least half a unit of it."""
+    first, count = flow.starts[row], flow.at_least[row, 0]
+    for i in range(count):
+        via, digits = flow.targets[first + i], _digits(flow.shares[first + i])
+        spans[i, 0] = flow.starts[via]
+        spans[i, 1] = flow.starts[via] + flow.at_least[via, DIGITS + 1 - digits]
+    return spans[:count]
 
 
 @kernel
-def _expand(flow: Flow, row: int, sums: np.ndarray) -> int:
+def _expand(flow: Flow, row: int, onward: np.ndarray, sums: np.ndarray) -> int:
     """Add one row of the squared flow to `sums`, and count the steps that this takes."""
     starts, targets, shares, _ = flow
-    half, steps = np.uint64(ONE // 2), 0
-    for edge in range(starts[row], starts[row + 1]):
-        share, (start, stop) = shares[edge], _onward(flow, edge)
+    own, half, steps = shares[starts[row] :], np.uint64(ONE // 2), 0
+    for i in range(len(onward)):
+        share, start, stop = own[i], onward[i, 0], onward[i, 1]
         for step in range(start, stop):
             sums[targets[step]] += (share * shares[step] + half) // np.uint64(ONE)
         steps += int(np.int64(stop - start))
@@ -162,14 +167,17 @@ def _expand(flow: Flow, row: int, sums: np.ndarray) -> int:
 
 @kernel
 def _collect(
-    flow: Flow, row: int, sums: np.ndarray, reached: np.ndarray, values: np.ndarray
+    targets: np.ndarray,
+    onward: np.ndarray,
+    sums: np.ndarray,
+    reached: np.ndarray,
+    values: np.ndarray,
 ) -> int:
     """Retrace `_expand`, move its sums to `reached` and `values`, and count them."""
     count = 0
-    for edge in range(flow.starts[row], flow.starts[row + 1]):
-        start, stop = _onward(flow, edge)
-        for step in range(start, stop):
-            target = flow.targets[step]
+    for i in range(len(onward)):
+        for step in range(onward[i, 0], onward[i, 1]):
+            target = targets[step]
             reached[count], values[count] = target, sums[target]
             count += sums[target] > 0
             sums[target] = 0

@@ -28,14 +28,14 @@ def merged(sets: sparse.csr_array, least_omega: float) -> list[np.ndarray]:
     """Unite the sets that a chain of overlaps of at least `least_omega` connects."""
     # Such a pair shares at least ω of the larger set and √ω of the smaller, and so one of the
     # rarest members of each. Trying only those spares all the pairs that share just a hub.
-    first, second = (_rarest(sets, least_omega) @ _rarest(sets, least_omega**0.5).T).nonzero()
+    first, second = (rarest(sets, least_omega) @ rarest(sets, least_omega**0.5).T).nonzero()
     shared = row_products(sets, first, second)[0]
     close = omega(shared, sizes(sets)[first], sizes(sets)[second]) >= least_omega
     links = sparse.csr_array((shared[close], (first[close], second[close])), (sets.shape[0],) * 2)
     return unions(sets, connected_components(links, directed=False)[1])
 
 
-def _rarest(sets: sparse.csr_array, share: float) -> sparse.csr_array:
+def rarest(sets: sparse.csr_array, share: float) -> sparse.csr_array:
     """Of each set, so many of its rarest members that any `share` of the set holds one of them."""
     row, column = sets.nonzero()
     column = column[np.lexsort((column, np.bincount(column)[column], row))]
