@@ -74,13 +74,13 @@ def _link(
     pairs_of, known = _pairs_by_item(count, pairs, first), np.full((count, 2), UNRELATED)
     size, chain = np.ones(count, np.int64), np.zeros(count, np.int64)
     absorbed, absorbing = np.zeros(count, np.int64), np.zeros(count, np.int64)
-    heights, made = np.zeros(count), 0
+    heights, made, live = np.zeros(count), 0, np.arange(count)
     for item in range(count):
         chain[0], length = item, 1
         while length > 0 and size[item] > 0:
             own, previous = chain[length - 1], chain[length - 2] if length > 1 else -1
             if len(table):
-                nearest, distance = _nearest_in_table(table, size, own, previous)
+                nearest, distance = _nearest_in_table(table, count, live, own, previous)
             else:
                 nearest, distance = _nearest(pairs, pairs_of[own], size, own, previous, largest)
             if distance >= limit:
@@ -91,7 +91,7 @@ def _link(
                 continue
             low, high = min(own, nearest), max(own, nearest)
             if len(table):
-                _merge_in_table(table, size, low, high)
+                live = _merge_in_table(table, size, live, low, high)
             else:
                 _merge(pairs, pairs_of, known, size, low, high)
             size[high] += size[low]
@@ -177,30 +177,37 @@ def _merge(
 
 @kernel
 def _nearest_in_table(
-    table: np.ndarray, size: np.ndarray, own: int, previous: int
+    table: np.ndarray, count: int, live: np.ndarray, own: int, previous: int
 ) -> tuple[int, float]:
-    """As `_nearest`."""
+    """As `_nearest`. `live` lists the clusters that are left, in order."""
     nearest = previous
-    least = table[_cell(len(size), own, previous)] if previous >= 0 else UNRELATED
-    for other in range(len(size)):
-        if size[other] and other != own and table[_cell(len(size), own, other)] < least:
-            nearest, least = other, table[_cell(len(size), own, other)]
+    least = table[_cell(count, own, previous)] if previous >= 0 else UNRELATED
+    for other in live:
+        if other != own and table[_cell(count, own, other)] < least:
+            nearest, least = other, table[_cell(count, own, other)]
     return nearest, least
 
 
 @kernel
-def _merge_in_table(table: np.ndarray, size: np.ndarray, low: int, high: int) -> None:
-    for other in range(len(size)):
-        if size[other] and other != low and other != high:
+def _merge_in_table(
+    table: np.ndarray, size: np.ndarray, live: np.ndarray, low: int, high: int
+) -> np.ndarray:
+    """Give `high` the mean distances, and take `low` out of `live`."""
+    left = 0
+    for other in live:
+        if other != low and other != high:
             old, new = _cell(len(size), low, other), _cell(len(size), high, other)
             table[new] = _mean(table[old], size[low], table[new], size[high])
+        live[left] = other
+        left += other != low
+    return live[:left]
 
 
 @kernel
 def _cell(count: int, a: int, b: int) -> int:
     """Where the pair stands in a condensed table of `count` items."""
     low, high = min(a, b), max(a, b)
-    return count * low - low * (low + 1) // 2 + high - low - 1
+    return count * low - (low * (low + 1) >> 1) + high - low - 1
 
 
 @kernel

@@ -23,8 +23,15 @@ def adjacency(matrix: sparse.csr_array) -> Graph:
     return _typed(matrix.indptr, np.int32), _typed(matrix.indices, np.int32)
 
 
+def _unsigned(matrix: sparse.csr_array) -> Rows:
+    """`arrays` with positions that cannot be negative, which spares Numba a test at each use."""
+    starts, columns, values = arrays(matrix)
+    return starts.view(np.uint32), columns.view(np.uint32), values
+
+
 def _typed(values: np.ndarray, dtype: type) -> np.ndarray:
-    return np.require(values, dtype, ["C", "W"])
+    typed = np.ascontiguousarray(values, dtype)
+    return typed if typed.flags.writeable else typed.copy()
 
 
 def incidence(sets: Sequence[np.ndarray], n_items: int) -> sparse.csr_array:
@@ -42,7 +49,7 @@ def rows(matrix: sparse.csr_array) -> list[np.ndarray]:
 
 def sizes(matrix: sparse.csr_array) -> np.ndarray:
     """How many columns each row holds."""
-    return np.diff(matrix.indptr).astype(np.int64)
+    return np.subtract(matrix.indptr[1:], matrix.indptr[:-1], dtype=np.int64)
 
 
 def row_sums(matrix: sparse.csr_array) -> np.ndarray:
@@ -104,8 +111,8 @@ def row_products(
     matrix: sparse.csr_array, first: np.ndarray, second: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The sum and the largest of `matrix[i] * matrix[j]` for each pair (i, j), sorted by i."""
-    csr, width = arrays(matrix), matrix.shape[1]
-    first, second = (_typed(side, np.int32) for side in (first, second))
+    csr, width = _unsigned(matrix), matrix.shape[1]
+    first, second = (_typed(side, np.int32).view(np.uint32) for side in (first, second))
     parts = in_chunks(
         lambda a, b: _row_products(*csr, width, first[a:b], second[a:b]),
         len(first),
@@ -125,7 +132,7 @@ def nearest_rows(
     """
     matrix = scaled(matrix, matrix.count_nonzero(axis=0) <= longest_column).sorted_indices()
     matrix.data = exact_sums(matrix.data)
-    both = (*arrays(matrix), *arrays(sparse.csr_array(matrix.T)))
+    both = (*_unsigned(matrix), *_unsigned(sparse.csr_array(matrix.T)))
     parts = in_chunks(
         lambda a, b: _nearest_rows(*both, a, b, count), matrix.shape[0], 2_000, "finding partners"
     )
@@ -151,16 +158,15 @@ def _nearest_rows(
     count: int,
 ) -> np.ndarray:
     nearest = np.full((stop - start, count), -1)
-    products, met = np.zeros(len(starts)), np.zeros(len(starts), np.int64)
+    products, met = np.zeros(len(starts)), np.zeros(len(starts) + 1, np.uint32)
     for i in range(start, stop):
         n_met = 0
         for at in range(starts[i], starts[i + 1]):
             for to in range(column_starts[columns[at]], column_starts[columns[at] + 1]):
-                product = values[at] * column_values[to]
-                if products[rows[to]] == 0 and product > 0:
-                    met[n_met] = rows[to]
-                    n_met += 1
-                products[rows[to]] += product
+                row, product = rows[to], values[at] * column_values[to]
+                met[n_met] = row  # It stays there only if this is its first product.
+                n_met += (products[row] == 0) & (product > 0)
+                products[row] += product
         best, partners = np.zeros(count), nearest[i - start]
         for j in met[:n_met]:
             if j != i and products[j] > best[-1]:

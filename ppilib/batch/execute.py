@@ -16,6 +16,12 @@ from nbformat import NotebookNode
 from ppilib.progress import ticking
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+KERNEL_OPTIONS = (
+    "--HistoryManager.enabled=False",
+    "--log-level=CRITICAL",  # It would log the interrupt that comes with a shutdown as an error.
+    # Sweeping the libraries' objects for garbage, over and over, costs each notebook seconds.
+    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(100_000)",
+)
 
 
 def execute(
@@ -65,8 +71,7 @@ def execute(
             # papermill's own `cwd` would move every thread of this process.
             resources={"metadata": {"path": str(folder)}},
             kernel_manager_class=ThisInterpreter,
-            # The kernel would log the interrupt that Jupyter sends at every shutdown as an error.
-            extra_arguments=["--HistoryManager.enabled=False", "--log-level=CRITICAL"],
+            extra_arguments=list(KERNEL_OPTIONS),
             store_widget_state=False,
             coalesce_streams=True,
             on_notebook_start=lambda notebook: versions.append(notebook),

@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from ppilib._numerics.kernels import in_turn, kernel
 from ppilib._numerics.linkage import Tree, dense_tree, sparse_tree
-from ppilib._numerics.sparse import groups, incidence, row_products, sizes
+from ppilib._numerics.sparse import Graph, adjacency, groups, incidence, row_products, sizes
 from ppilib.complexes import Complexes, omega
 from ppilib.detectors.overlaps import merged, rarest
 from ppilib.detectors.recording import recorded
@@ -23,7 +24,6 @@ TOLERANCE = 1e-9  # Rounding must not decide a value that lies exactly on a thre
 MAX_PAIRS = 25_000**2 // 2  # A table of this many distances takes 2.5 GB.
 WHOLE_TREE = 12_000  # Up to this many baits, the tree is built above the cut as well.
 LISTING_COST = 10  # A listed pair takes about this many times the memory of one in a table.
-SMALL = 25_000_000  # Up to the memory of this many numbers, 200 MB, the faster list is taken.
 ROOM = 210_000_000  # GO compares as many baits at once as fit, with the table, in 1.7 GB.
 LEAST_AT_ONCE = 3_000  # Comparing fewer at once would take long, and save little.
 
@@ -120,24 +120,24 @@ def _bait_by_prey(network: Network) -> tuple[np.ndarray, sparse.csr_array]:
     return baits, sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape).sign()
 
 
-def _jaccard(pulled: sparse.csr_array, others: sparse.csr_array) -> sparse.csr_array:
-    """The Jaccard index of each bait's preys with those of each of the others."""
-    index = pulled @ others.T
-    together = np.repeat(sizes(pulled), sizes(index)) + sizes(others)[index.indices]
+def _jaccard(pulled: sparse.csr_array) -> sparse.csr_array:
+    """The Jaccard index of the preys of each two baits that share one."""
+    index = pulled @ pulled.T
+    together = np.repeat(sizes(pulled), sizes(index)) + sizes(pulled)[index.indices]
     index.data /= together - index.data
     return index
 
 
 def _tree_by_preys(pulled: sparse.csr_array) -> Tree:
-    """List the pairs of baits that share a prey, unless a table of all pairs saves much memory."""
+    """List the pairs of baits that share a prey, unless a table of all pairs takes less memory."""
     if _is_worth_listing(pulled):
-        return sparse_tree(_jaccard(pulled, pulled))
+        return sparse_tree(_jaccard(pulled))
     return dense_tree(_distances(pulled, _table(pulled.shape[0]), 0), pulled.shape[0])
 
 
 def _is_worth_listing(pulled: sparse.csr_array) -> bool:
     sharing = (pulled.sum(axis=0) ** 2).sum() / 2
-    return LISTING_COST * sharing < np.clip(pulled.shape[0] ** 2 / 2, SMALL, MAX_PAIRS)
+    return LISTING_COST * sharing < min(pulled.shape[0] ** 2 / 2, MAX_PAIRS)
 
 
 def _apart(pulled: sparse.csr_array, cut: float) -> sparse.csr_array:
@@ -193,15 +193,37 @@ def _semantic_similarities(
 
 def _distances(pulled: sparse.csr_array, table: np.ndarray, go_weight: float) -> np.ndarray:
     """Turn a table of semantic similarities into 1 - the baits' similarity, in place."""
-    count, strip = pulled.shape[0], 128  # This many baits at a time need little memory.
-    later = _by_bait(table, count)
-    for start in range(0, count, strip):
-        rows = _jaccard(pulled[start : start + strip], pulled[start:]).toarray()
-        for at, row in enumerate(rows):
-            by_preys, pairs = row[at + 1 :], later[start + at]
-            mixed = (1 - go_weight) * by_preys + go_weight * pairs
-            pairs[:] = 1 - np.where(np.isnan(mixed), by_preys, mixed)
+    both, count = (adjacency(pulled), adjacency(pulled.T.tocsr())), pulled.shape[0]
+    at = 0
+    for baits in in_turn(np.arange(count), 1_024, "comparing preys"):
+        at = _mix_in_jaccard(*both, baits, float(go_weight), table, at)
     return table
+
+
+@kernel
+def _mix_in_jaccard(
+    preys_of: Graph,
+    baits_of: Graph,
+    baits: np.ndarray,
+    go_weight: float,
+    table: np.ndarray,
+    at: int,
+) -> int:
+    """`_distances` for the pairs of some baits, which start `at` a place. Give where they end."""
+    (starts, preys), (prey_starts, pullers) = preys_of, baits_of
+    size, shared = starts[1:] - starts[:-1], np.zeros(len(starts) - 1)
+    for bait in baits:
+        for prey in preys[starts[bait] : starts[bait + 1]]:
+            for slot in range(prey_starts[prey], prey_starts[prey + 1]):
+                shared[pullers[slot]] += 1
+        common, others, pairs = shared[bait + 1 :], size[bait + 1 :], table[at:]
+        for i in range(len(common)):
+            by_preys = common[i] / (size[bait] + others[i] - common[i])
+            mixed = (1 - go_weight) * by_preys + go_weight * pairs[i]
+            pairs[i] = 1 - (by_preys if np.isnan(mixed) else mixed)
+        shared[:] = 0
+        at += len(common)
+    return at
 
 
 def _expand(

@@ -97,8 +97,7 @@ def fit(
     """
     labelled = [_Labels(e, e.evidence.network.index.isin(held_out)) for e in examples]
     model = Model({}, {"complexes_per_protein": _complexes_per_protein(labelled)})
-    _fit_pairs(model, labelled, without)
-    linked = [(labels, model.link(labels.evidence)) for labels in labelled]
+    linked = _fit_pairs(model, labelled, without)
     plain = [(labels, Views(views.plain, views.plain)) for labels, views in linked]
     informed = [(labels, views) for labels, views in linked if labels.evidence.aspects]
     matches = []
@@ -116,7 +115,7 @@ def _complexes_per_protein(labelled: list[_Labels]) -> float:
     return round(float(np.mean(rates)), 4)
 
 
-def _fit_pairs(model: Model, labelled: list[_Labels], without: Collection[str]) -> None:
+def _fit_pairs(model: Model, labelled: list[_Labels], without: Collection[str]) -> Cases:
     """From interactions; then the updates by amounts and by GO, on the examples that have them."""
     samples = [_pair_sample(labels) for labels in labelled]
     pair = model.scorers["pair"] = fit_scorer(
@@ -139,9 +138,10 @@ def _fit_pairs(model: Model, labelled: list[_Labels], without: Collection[str]) 
             amounts, AMOUNT_PENALTY, hidden=AMOUNT_UNITS, without=without, prior_odds=NEGATIVES_KEPT
         )
 
+    scored = [(labels, model.log_odds(labels.evidence)) for labels in labelled]
     annotated = [
-        (labels.example, sample, model.log_odds(labels.evidence))
-        for labels, sample in zip(labelled, samples, strict=True)
+        (labels.example, sample, log_odds)
+        for (labels, log_odds), sample in zip(scored, samples, strict=True)
         if labels.evidence.aspects
     ]
     whole = [(e.evidence, likely_pairs(e.evidence, z)) for e, _, z in annotated if e.is_whole]
@@ -152,6 +152,7 @@ def _fit_pairs(model: Model, labelled: list[_Labels], without: Collection[str]) 
         features = model.go_inputs(example.evidence, log_odds)
         informed.append(Sample(features, target, weight * example.evidence.both_annotated))
     model.scorers["pair_go"] = fit_scorer(informed, without=without, prior_odds=NEGATIVES_KEPT)
+    return [(labels, model.link(labels.evidence, log_odds)) for labels, log_odds in scored]
 
 
 def _pair_sample(labels: _Labels) -> Sample:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from ppilib.detectors.cocomplex.pairs import Features
-from ppilib.detectors.cocomplex.scorer import Scorer, as_matrix
+from ppilib.detectors.cocomplex.scorer import Scorer
 from ppilib.errors import InputError
 
 BATCH = 256
@@ -44,7 +44,7 @@ def fit_scorer(
         )
     names = list(dict.fromkeys(name for sample in samples for name in sample.features))
     names = [name for name in names if not name.startswith(tuple(without))]
-    x = np.hstack([as_matrix(s.features, names, np.flatnonzero(s.weight)) for s in samples]).T
+    x = np.hstack([_as_matrix(s, names) for s in samples]).T
     y = np.concatenate(targets)
     weight = np.concatenate([sample.weight[sample.weight > 0] for sample in samples])
     weight = weight / weight.sum()
@@ -63,6 +63,13 @@ def fit_scorer(
     layers[-1][:, -1] += np.log(prior_odds)
     rounded = np.vectorize(lambda number: float(f"{round(number, 7):.5g}") + 0.0)
     return Scorer(names, rounded(x.min(axis=0)), rounded(x.max(axis=0)), list(map(rounded, layers)))
+
+
+def _as_matrix(sample: Sample, names: list[str]) -> np.ndarray:
+    """One row per feature. A feature that the data cannot give, such as reciprocity, is 0."""
+    rows, features = np.flatnonzero(sample.weight), sample.features
+    absent = np.zeros(len(rows))
+    return np.array([features[name][rows] if name in features else absent for name in names], float)
 
 
 def _newton(x: np.ndarray, y: np.ndarray, weight: np.ndarray, penalty: float) -> np.ndarray:

@@ -79,9 +79,9 @@ class Model:
         amounts = evidence.quantities.describe_pairs(evidence.pairs)
         return self.scorers["pair_amounts"]({"interaction": log_odds, **amounts})
 
-    def link(self, evidence: Evidence) -> Views:
-        """Give each pair its probability of sharing a complex."""
-        log_odds = self.log_odds(evidence)
+    def link(self, evidence: Evidence, log_odds: np.ndarray | None = None) -> Views:
+        """Give each pair its probability of sharing a complex, from its `log_odds` if known."""
+        log_odds = self.log_odds(evidence) if log_odds is None else log_odds
         plain = expit(log_odds) * evidence.pairs.proposed
         alone = Links(evidence.with_go(None), plain, plain)
         if not evidence.annotated.any():

@@ -7,13 +7,7 @@ import numpy as np
 
 from ppilib.detectors.cocomplex.pairs import Features
 
-BLOCK = 1_024  # Rows scored at once: few enough to stay in the processor's cache.
-
-
-def as_matrix(features: Features, names: list[str], rows: slice | np.ndarray) -> np.ndarray:
-    """One row per feature. A feature that the data cannot give, such as reciprocity, is 0."""
-    absent = np.zeros(len(next(iter(features.values()))[rows]))
-    return np.array([features[name][rows] if name in features else absent for name in names], float)
+BLOCK = 2_048  # Rows scored at once: few enough to stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -29,16 +23,20 @@ class Scorer:
     layers: list[np.ndarray]  # A row per unit: its weights, then its bias.
 
     def __call__(self, features: Features) -> np.ndarray:
+        # A feature that the data cannot give is the same in every row, and so part of the bias.
+        given = np.array([name in features for name in self.names])
+        first, low, high = self.layers[0], self.low[given, None], self.high[given, None]
+        bias = first[:, -1] + first[:, :-1] @ (~given * np.clip(0, self.low, self.high))
+        first = np.column_stack([first[:, :-1][:, given], bias])
+        columns = [features[name] for name in self.names if name in features]
         log_odds = np.empty(len(next(iter(features.values()))))
         for start in range(0, len(log_odds), BLOCK):
             rows = slice(start, start + BLOCK)
-            values = as_matrix(features, self.names, rows)
-            values.clip(self.low[:, None], self.high[:, None], out=values)
-            for depth, layer in enumerate(self.layers):
-                if depth:
-                    np.maximum(values, 0, out=values)
-                values = layer[:, :-1] @ values
-                values += layer[:, -1:]
+            values = np.array([*(column[rows] for column in columns), np.ones_like(log_odds[rows])])
+            np.minimum(np.maximum(values[:-1], low, out=values[:-1]), high, out=values[:-1])
+            values = first @ values
+            for layer in self.layers[1:]:
+                values = layer[:, :-1] @ np.maximum(values, 0, out=values) + layer[:, -1:]
             log_odds[rows] = values[0]
         return log_odds.round(7)  # Equal rows score equally, however the products were blocked.
 
