@@ -133,7 +133,9 @@ def _read_wide(table: Table, layout: Layout, wanted: str | None) -> Quantities:
     rows = table.read(text, numbers)
     values = _empty(table, len(rows), len(numbers))
     for column, role in enumerate(numbers):
-        values[:, column] = rows.numbers(role, optional=True)
+        cells = rows[role].to_numpy()
+        is_plain = cells.dtype.kind in "if" and not np.isinf(cells).any()
+        values[:, column] = cells if is_plain else rows.numbers(role, optional=True)
     rows = replace(rows, frame=rows.frame[list(text)].copy())
 
     others = [quantity.name for quantity in offered if quantity is not chosen]

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -20,6 +21,7 @@ from ppilib.io.text import open_text
 from ppilib.progress import progress
 
 BLOCK_CHARACTERS = 2**25  # Parsed at a time, so that columns that are not needed take no room.
+AT_ONCE = 2  # So many blocks are parsed side by side.
 HEAD_CHARACTERS = 2**18
 LONGEST_CELL_LINES = 1_000
 # Tab-separated text up to a quote that opens a cell and does not close it, as in databases' free
@@ -56,16 +58,24 @@ class Delimited(Source):
         types = {at: "S1" for at in columns if at not in numbers} | dict.fromkeys(text, "object")
         cells = (cell for row in sample for at, cell in enumerate(row) if at in numbers)
         commas = self.separator == ";" and any(re.fullmatch(r"-?\d+,\d+", cell) for cell in cells)
-        with progress(None, "Reading", unit=" rows", unit_scale=True) as bar:
-            for first, block in self._text(start, BLOCK_CHARACTERS):
-                block, n_comments = COMMENT.subn("", block) if "#" in block else (block, 0)
-                frame = self._parse(first, block, columns, types, "," if commas else ".")
-                frame.index = self._line_numbers(first, block, len(frame), width)
-                for spare in columns[width:]:
-                    for line in frame.index[np.asarray(frame[spare]) != b""]:
-                        self.fail(CROWDED, line)
-                yield frame, n_comments
-                bar.update(len(frame))
+
+        def parsed(text: tuple[int, str]) -> tuple[pd.DataFrame, int]:
+            first, block = text
+            block, n_comments = COMMENT.subn("", block) if "#" in block else (block, 0)
+            frame = self._parse(first, block, columns, types, "," if commas else ".")
+            frame.index = self._line_numbers(first, block, len(frame), width)
+            for spare in columns[width:]:
+                for line in frame.index[np.asarray(frame[spare]) != b""]:
+                    self.fail(CROWDED, line)
+            return frame, n_comments
+
+        texts = self._text(start, BLOCK_CHARACTERS)
+        bar = progress(None, "Reading", unit=" rows", unit_scale=True)
+        with bar, ThreadPoolExecutor(AT_ONCE) as pool:
+            while jobs := [pool.submit(parsed, text) for text in islice(texts, AT_ONCE)]:
+                for job in jobs:
+                    yield job.result()
+                    bar.update(len(job.result()[0]))
 
     def _text(self, start: int, size: int) -> Iterator[tuple[int, str]]:
         """The text from the line `start` on, in blocks of whole rows, with their first lines."""

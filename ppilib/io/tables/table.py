@@ -23,6 +23,7 @@ from ppilib.io.text import ending
 from ppilib.messages import counted, first_few
 
 HEAD_ROWS = 300  # What a table is, is told from so many rows.
+HEAD_CELLS, FEWEST_HEAD_ROWS = 100_000, 50  # A very wide table gives fewer, which saves seconds.
 NO_DATA = "there are no rows of data. Check that this is the right file."
 
 
@@ -137,7 +138,8 @@ class Table:
                 joined = as_categories(pd.concat([block[text[r]].astype(object) for r in together]))
                 for n, role in enumerate(together):
                     columns[role] = joined.iloc[n * len(block) : (n + 1) * len(block)]
-            parts.append(pd.DataFrame(columns | {r: block[at] for r, at in numbers.items()}))
+            values = block[[*numbers.values()]].set_axis([*numbers], axis=1).copy()  # In one piece.
+            parts.append(pd.concat([pd.DataFrame(columns, block.index), values], axis=1))
             n_comments += count
         frame = stack(parts)
         blank = np.logical_and.reduce([frame[role] == "" for role in text])
@@ -204,7 +206,11 @@ def open_table(
 
 
 def _with_header(source: Source, has_header: bool | None) -> Table:
-    head = dict(islice(source.lines(), HEAD_ROWS))
+    head, n_cells = {}, 0
+    for line, cells in islice(source.lines(), HEAD_ROWS):
+        head[line], n_cells = cells, n_cells + len(cells)
+        if n_cells > HEAD_CELLS and len(head) >= FEWEST_HEAD_ROWS:
+            break
     body = headers.without_comments(head)
     if source.labels or not body:
         return Table(source, head, source.labels, 0)
