@@ -100,15 +100,15 @@ def compare_networks(
     )
     members["fdr"] = np.fmin(each_a["fdr"], each_b["fdr"])
     members["not_measured"] = ~members["protein"].isin(seen[0] & seen[1])
+    columns = {name: values.to_numpy() for name, values in members.items()}
+    owns = (
+        {name: values[at] for name, values in columns.items()}
+        for at in members.groupby("complex").indices.values()
+    )
+    each = zip(owns, whole_a.itertuples(), whole_b.itertuples(), sets, strict=True)
     rows = [
         _judge(own, a, b, max_fdr) | {"found_in": "both" if all(where) else names[where[1]]}
-        for (_, own), a, b, (_, *where) in zip(
-            members.groupby("complex"),
-            whole_a.itertuples(),
-            whole_b.itertuples(),
-            sets,
-            strict=True,
-        )
+        for own, a, b, (_, *where) in each
     ]
     account = [
         f"Compared {counted(len(sets), 'complex')} between {names[0]} and {names[1]}, which share "
@@ -143,13 +143,13 @@ def _pairs_within(members: pd.DataFrame, network: Network, renamed: dict) -> spa
     """Which rows of `members` are in one complex and joined in the network, as a 0/1 matrix."""
     genes = pd.DataFrame({"protein": [renamed.get(name, name) for name in network.proteins]})
     placed = members.reset_index(names="row").merge(genes.reset_index(names="position"))
-    joined = []
-    for _, group in placed.groupby("complex"):
-        rows, positions = group["row"].to_numpy(), group["position"].to_numpy()
-        joined.append(rows[np.array(network.weights[positions][:, positions].nonzero())])
-    ends = np.unique(np.hstack([np.empty((2, 0), int), *joined]), axis=1)
-    ends = ends[:, ends[0] != ends[1]]
-    return sparse.csr_array((np.ones(ends.shape[1], int), tuple(ends)), (len(members),) * 2)
+    rows, homes, positions = (placed[name].to_numpy() for name in ("row", "complex", "position"))
+    edges = network.weights[positions].tocoo()  # Each member's edges, wherever they lead.
+    places = pd.MultiIndex.from_arrays([homes, positions])
+    partners = places.get_indexer(pd.MultiIndex.from_arrays([homes[edges.row], edges.col]))
+    first, second = rows[edges.row[partners >= 0]], rows[partners[partners >= 0]]
+    ends = first[first != second], second[first != second]
+    return sparse.csr_array((np.ones(len(ends[0]), int), ends), (len(members),) * 2).sign()
 
 
 def _look_up(
@@ -218,20 +218,20 @@ def _noise(again: pd.Series, testable: pd.Series) -> tuple[float, float]:
     return unpack(best.x)[:2]
 
 
-def _judge(members: pd.DataFrame, a: Any, b: Any, max_fdr: float) -> dict:
+def _judge(members: dict[str, np.ndarray], a: Any, b: Any, max_fdr: float) -> dict:
     """One complex's verdict, from the tests of its pairs in the first network and the second."""
     named = {key: members["protein"][members[key]] for key in ("gained", "lost", "not_measured")}
     richer = a if a.pairs >= b.pairs else b
     fdr = np.fmin(a.fdr, b.fdr)
     unseen = richer.gone and 2 * richer.testable <= richer.pairs
-    if unseen or 2 * members["not_measured"].sum() >= len(members):
+    if unseen or 2 * members["not_measured"].sum() >= len(members["protein"]):
         verdict, fdr = "not measured", np.nan
         named["gained"] = named["lost"] = ()
     elif richer.gone and richer.fdr <= max_fdr:
         verdict = "gained" if richer is a else "lost"
         named |= {"gained": (), "lost": (), verdict: members["protein"][~members["not_measured"]]}
     else:
-        fdr = np.fmin(fdr, members["fdr"][members["gained"] | members["lost"]].min())
+        fdr = np.fmin.reduce(members["fdr"][members["gained"] | members["lost"]], initial=fdr)
         verdict = "changed" if fdr <= max_fdr else "unchanged"
     row = {"verdict": verdict, "members": members["protein"], "fdr": fdr}
     return row | named | {"pairs_a": a.pairs, "pairs_b": b.pairs}

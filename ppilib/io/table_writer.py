@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from ppilib.errors import InputError
 from ppilib.io.atomic import FilePath, atomic, check_target
@@ -89,7 +90,8 @@ def draft_of(
 def table_text(table: pd.DataFrame, ending: str = ".tsv") -> str:
     """The content of a .tsv or .csv file."""
     if ending == ".csv":
-        return table.map(defused).rename(columns=defused).to_csv(index=False, lineterminator="\n")
+        safe = table.apply(lambda cells: cells if is_numeric_dtype(cells) else cells.map(defused))
+        return safe.rename(columns=defused).to_csv(index=False, lineterminator="\n")
     return table.to_csv(sep="\t", index=False, lineterminator="\n")
 
 

@@ -2,7 +2,9 @@
 
 The inputs are a small simulation, Gavin's purifications with CYC2008 and the GO of 2011, a
 simulation of Gavin's size, and one ten times as large, whose seed nothing was tuned on. The
-ratios compare the last two. `ONLY=mcl` in the environment keeps the tasks with that word.
+ratios compare the last two. Raw tables are a small one, MAFG's, and 4,000 simulated proteins with
+20 and with 200 baits under two conditions.
+`ONLY=mcl` in the environment keeps the tasks with that word.
 
 In Python, seconds and memory (tracemalloc) are those of the call alone. On the command line both
 are the whole process's, and "cold" is the small input with an empty Numba cache.
@@ -33,6 +35,8 @@ INPUTS = {
     "known": lambda: ppilib.read_complexes("known.txt"),
     "found": lambda: ppilib.read_complexes("found.txt"),
     "protein": lambda: min(ppilib.read_complexes("found.txt")[0]),
+    "thinned": lambda: ppilib.read_network("thinned.tsv"),
+    "measured": lambda: ppilib.read_measurements("raw.tsv", "design.tsv"),
     "go": lambda: ppilib.read_go("go.obo", "go.gaf"),
 }
 CALLS = [
@@ -45,6 +49,10 @@ CALLS = [
     "explain(found, protein, network)",
     "socio_affinity(network)",
     *(f"read_network({name!r})" for name in FORMATS),
+    "read_measurements('raw.tsv', 'design.tsv')",
+    "score_interactions(measured)",
+    "compare_conditions(measured, 'drug', 'vehicle')",
+    "compare_networks(thinned, network, complexes=found)",
     "read_complexes('known.tsv')",
     "read_go('go.obo', 'go.gaf')",
     "evaluate(found, known, network)",
@@ -59,6 +67,10 @@ COMMANDS = [
     "detect pulldowns.tsv --ontology go.obo --annotations go.gaf --reference known.txt "
     "--report report.html",
     "evaluate found.txt known.txt --network pulldowns.tsv",
+    "score raw.tsv --design design.tsv -o scores.tsv",
+    "detect raw.tsv --design design.tsv --report report.html",
+    "compare raw.tsv --design design.tsv --conditions drug vehicle --report report.html",
+    "compare thinned.tsv pulldowns.tsv --report report.html",
 ]
 
 
@@ -100,6 +112,18 @@ def write_go(go: "ppilib.GeneOntology", folder: Path) -> None:
             print(*cells, "taxon:1", "20000101", "sim", "", "", sep="\t", file=gaf)
 
 
+def write_raw(n_proteins: int | None, folder: Path) -> None:
+    """A facility's table and its design."""
+    if n_proteins:
+        options = {"n_baits": max(n_proteins // 200, 4), "conditions": True, "seed": SEED}
+        measured = ppilib.datasets.simulate_pulldowns(min(n_proteins, 4_000), **options)[0]
+    else:
+        measured = ppilib.datasets.load("mafg")
+    measured.to_frame().round(1).to_csv(folder / "raw.tsv", sep="\t")
+    design = measured.design.replace({"condition": {"CDDOme": "drug", "DMSO": "vehicle"}})
+    design.to_csv(folder / "design.tsv", sep="\t", index=False)
+
+
 def inputs(root: Path, n_proteins: int | None) -> Path:
     """The folder of a simulation's files or, for None, of the real ones."""
     folder = root / str(n_proteins)
@@ -113,6 +137,10 @@ def inputs(root: Path, n_proteins: int | None) -> Path:
             packed = ppilib.datasets.fetch(file).read_bytes()
             (folder / f"go.{name}").write_bytes(gzip.decompress(packed))
     write_network(network, folder)
+    write_raw(n_proteins, folder)
+    ppilib.remove_edges(network, 0.1).purifications.to_csv(
+        folder / "thinned.tsv", sep="\t", index=False
+    )
     for name in ("known.txt", "known.tsv"):
         ppilib.write_complexes(known, folder / name)
     ppilib.write_complexes(ppilib.clusterone(network), folder / "found.txt")

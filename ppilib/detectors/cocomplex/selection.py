@@ -41,7 +41,7 @@ def _take_greedily(
 ) -> np.ndarray:
     (starts, members), (protein_starts, holders) = sets, by_protein
     taken, shared = np.zeros(len(gains)), np.zeros(len(gains))
-    placed = np.zeros(len(protein_starts) - 1)
+    placed = np.zeros(len(protein_starts) - 1, np.int64)
     queue = [(-gains[number], number) for number in range(len(gains))]
     heapq.heapify(queue)
     while queue:
@@ -52,10 +52,14 @@ def _take_greedily(
             heapq.heappush(queue, (-gains[best], best))
             continue
         own = members[starts[best] : starts[best + 1]]
-        if placed[own].mean() >= TAKEN:
-            continue
-        taken[best], placed[own] = gains[best], 1
+        n_placed = 0
         for member in own:
+            n_placed += placed[member]
+        if n_placed / len(own) >= TAKEN:
+            continue
+        taken[best] = gains[best]
+        for member in own:
+            placed[member] = 1
             for other in holders[protein_starts[member] : protein_starts[member + 1]]:
                 shared[other] += 1
         for member in own:

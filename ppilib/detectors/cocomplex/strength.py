@@ -83,13 +83,33 @@ def _tempering(best: np.ndarray) -> float:
 @kernel
 def _best_three(starts: np.ndarray, values: np.ndarray) -> np.ndarray:
     best = np.zeros((len(starts) - 1, 3))
-    for protein, top in enumerate(best):
-        for value in values[starts[protein] : starts[protein + 1]]:
-            if value > top[2]:
-                top[2] = min(top[1], value)
-                top[1] = max(top[1], min(top[0], value))
-                top[0] = max(top[0], value)
+    for protein in range(len(best)):
+        _keep_largest(values[starts[protein] : starts[protein + 1]], best[protein])
     return best
+
+
+@kernel
+def _keep_largest(values: np.ndarray, top: np.ndarray) -> None:
+    """Fill the zeros of `top` with the largest values, in falling order.
+
+    `np.partition` would do, but takes longer to compile than all the rest of cocomplex.
+    """
+    for value in values:
+        if value > top[-1]:
+            place = len(top) - 1
+            while place > 0 and value > top[place - 1]:
+                top[place], place = top[place - 1], place - 1
+            top[place] = value
+
+
+@kernel
+def _reaching(values: np.ndarray, least: float) -> tuple[int, float]:
+    """How many values reach `least`, and the smallest of those."""
+    count, smallest = 0, np.inf
+    for value in values:
+        if value >= least:
+            count, smallest = count + 1, min(smallest, value)
+    return count, smallest
 
 
 @kernel
@@ -102,20 +122,22 @@ def _bars(
     crowd: int,
 ) -> np.ndarray:
     """The least weight that each protein's pairs need."""
-    bar = weak * best
-    for protein in range(len(bar)):
+    bars = np.zeros(len(best))
+    for protein in range(len(best)):
+        bar, own = weak * best[protein], values[starts[protein] : starts[protein + 1]]
         # A weight that is weak for one of its partners shows how high its background reaches.
         for at in range(starts[protein], starts[protein + 1]):
             if values[at] < weak * best[partners[at]]:
-                bar[protein] = max(bar[protein], values[at] * (1 + ROUNDING))
-        own = values[starts[protein] : starts[protein + 1]]
-        own = own[own >= bar[protein]]
-        if len(own) <= crowd:
-            continue
-        on_plateau = (own >= PLATEAU * best[protein]).sum()
-        stands_apart = on_plateau == (own >= GAP * best[protein]).sum() <= HUB
-        last = max(on_plateau, crowd) if stands_apart else crowd
-        bar[protein] = -np.partition(-own, last - 1)[last - 1]
-        if (own >= bar[protein]).sum() > HUB:
-            bar[protein] *= 1 + ROUNDING
-    return bar
+                bar = max(bar, values[at] * (1 + ROUNDING))
+        if _reaching(own, bar)[0] > crowd:
+            on_plateau, lowest = _reaching(own, max(bar, PLATEAU * best[protein]))
+            if crowd < on_plateau == _reaching(own, max(bar, GAP * best[protein]))[0] <= HUB:
+                bar = lowest
+            else:
+                top = np.zeros(crowd)
+                _keep_largest(own, top)
+                bar = top[-1]
+            if _reaching(own, bar)[0] > HUB:
+                bar *= 1 + ROUNDING
+        bars[protein] = bar
+    return bars
