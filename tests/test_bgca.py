@@ -100,14 +100,36 @@ def test_saving_memory_changes_nothing(experiment, monkeypatch):
     with_go, without = list(bgca(network, go=go)), list(bgca(network))
     monkeypatch.setattr("ppilib.detectors.bgca.ROOM", 0)
     monkeypatch.setattr("ppilib.detectors.bgca.LEAST_AT_ONCE", 150)
-    monkeypatch.setattr("ppilib.detectors.bgca.SMALL", 0)
     assert list(bgca(network, go=go)) == with_go
-    assert list(bgca(network)) == without != with_go
+    for cost in (0, 1e9):  # Always a list of pairs, and always a table.
+        monkeypatch.setattr("ppilib.detectors.bgca.LISTING_COST", cost)
+        assert list(bgca(network)) == without != with_go
+
+
+@pytest.mark.parametrize("cut", [0, 0.05, 0.2, 0.3, 0.6, 1])
+def test_families_of_baits_give_the_seeds_of_the_whole_tree(cut, monkeypatch):
+    """The purifications are large and of many sizes, so that no tie decides a seed."""
+    random, preys = np.random.default_rng(0), {}
+    for bait in range(120):
+        own = 150 * (bait // 6) + random.choice(240, random.integers(20, 200), replace=False)
+        preys[f"B{bait}"] = [*(f"P{prey}" for prey in own), "sticky"]
+    network, options = screen(**preys), {"cut": cut, "min_baits": 1, "overlap": 1}
+    whole = list(bgca(network, **options))
+    monkeypatch.setattr("ppilib.detectors.bgca.WHOLE_TREE", 0)
+    monkeypatch.setattr("ppilib.detectors.bgca.LISTING_COST", 0)
+    assert list(bgca(network, **options)) == whole != []
 
 
 def test_without_go_any_number_of_baits_is_taken():
     network = screen(**{f"B{number}": [f"P{number // 2}"] for number in range(26_000)})
     assert len(bgca(network)) == 13_000
+
+
+def test_a_sticky_prey_does_not_join_the_families():
+    """All baits share it, and each two share three other preys."""
+    preys = {f"B{n}": ["sticky", *(f"P{n // 2}{x}" for x in "abc")] for n in range(26_000)}
+    found = bgca(screen(**preys))
+    assert len(found) == 13_000 and {"B0", "B1", "P0a", "P0b", "P0c"} in list(found)
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def _unsigned(matrix: sparse.csr_array) -> Rows:
 
 
 def _typed(values: np.ndarray, dtype: type) -> np.ndarray:
-    typed = np.ascontiguousarray(values, dtype)
+    typed: np.ndarray = np.ascontiguousarray(values, dtype)
     return typed if typed.flags.writeable else typed.copy()
 
 

@@ -55,7 +55,7 @@ def fit_scorer(
         inner, outer = _adam(np.ascontiguousarray(standard), y, weight, penalty, hidden, steps)
         # The mean of their log-odds is itself a network, with all their units side by side.
         outer = outer[:, 0] / NETWORKS
-        layers = [np.vstack(inner), np.r_[outer[:, :-1].ravel(), outer[:, -1].sum()][None]]
+        layers = [np.concatenate(inner), np.r_[outer[:, :-1].ravel(), outer[:, -1].sum()][None]]
     else:
         layers = [_newton(standard, y, weight, penalty)]
     layers[0][:, :-1] /= spread

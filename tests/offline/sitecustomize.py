@@ -1,6 +1,14 @@
-"""Keeps Python on this machine. conftest.py puts it into every process that the tests start."""
+"""Keeps Python on this machine, and quick to start.
 
+conftest.py puts it into every process that the tests start.
+"""
+
+import gc
 import sys
+
+gc.set_threshold(100_000)  # As the ppilib command does.
+# jsonschema would spend most of a second on a parser of web addresses, which nothing here checks.
+sys.modules["rfc3987_syntax"] = None
 
 LOCAL = (None, "", "localhost", "127.0.0.1", "::1", "0.0.0.0", "::")
 

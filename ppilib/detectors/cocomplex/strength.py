@@ -92,7 +92,7 @@ def _best_three(starts: np.ndarray, values: np.ndarray) -> np.ndarray:
 def _keep_largest(values: np.ndarray, top: np.ndarray) -> None:
     """Fill the zeros of `top` with the largest values, in falling order.
 
-    `np.partition` would do, but takes longer to compile than all the rest of cocomplex.
+    `np.partition` would do, but adds seconds to the first run, in which this is compiled.
     """
     for value in values:
         if value > top[-1]:
