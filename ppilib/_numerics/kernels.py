@@ -30,9 +30,9 @@ class _ForgivingCache(FunctionCache):
             super().save_overload(sig, data)
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile with Numba, keep the machine code on disk, and release the GIL while it runs."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     try:
         compiled._cache = _ForgivingCache(function)  # What `cache=True` does with Numba's own.
     except RuntimeError:  # Neither the package's folder nor the home can be written to.
@@ -40,6 +40,11 @@ def kernel(function: Callable[..., Any]) -> Any:
         with suppress(RuntimeError):  # Without any writable folder, each run compiles anew.
             compiled._cache = _ForgivingCache(function)
     return compiled
+
+
+def unordered_kernel(function: Callable[..., Any]) -> Any:
+    """A `kernel` that may add its numbers in any order, and so several at a time, as BLAS does."""
+    return kernel(function, fastmath={"reassoc"})
 
 
 def in_turn(items: Any, size: int, label: str) -> Iterator[Any]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ppilib._numerics.kernels import kernel
+from ppilib._numerics.kernels import unordered_kernel
 from ppilib.detectors.fuzzy.modules import TOLERANCE, adjacency_rows, require_pairs
 from ppilib.detectors.fuzzy.results import FuzzyComplexes
 from ppilib.detectors.recording import recorded
@@ -134,9 +134,11 @@ def c_means(
     for iteration in progress(range(max_iter + 1), "FCM"):
         pull = points @ columns
         centre_lengths = np.einsum("ij,ij->j", columns, columns)
-        objective, change = _share_out(pull, lengths, centre_lengths, float(m), memberships)
+        objective, n_changed = _share_out(
+            pull, lengths, centre_lengths, float(m), float(tolerance), memberships
+        )
         history.append(objective)
-        if change <= tolerance or iteration == max_iter:
+        if not n_changed or iteration == max_iter:
             break
         columns = points.T @ pull
         columns /= np.maximum(pull.sum(axis=0), np.finfo(float).tiny)
@@ -219,40 +221,40 @@ def _distinct_points(points: Any, count: int, random: np.random.Generator) -> np
     return chosen.toarray() if sparse.issparse(chosen) else chosen
 
 
-@kernel
+@unordered_kernel
 def _share_out(
     table: np.ndarray,
     lengths: np.ndarray,
     centre_lengths: np.ndarray,
     m: float,
+    tolerance: float,
     memberships: np.ndarray,
-) -> tuple[float, float]:
+) -> tuple[float, int]:
     """Update `memberships`, and turn `table` from dot products into memberships to the power m.
 
-    The lengths are squared. Gives the objective and the largest change of a membership.
+    The lengths are squared. Gives the objective, and how many memberships changed by more than
+    the tolerance.
     """
-    objective = change = 0.0
-    count = len(centre_lengths)
+    objective, n_changed, count = 0.0, 0, len(centre_lengths)
     for point in range(len(lengths)):
-        row, nearest, total = table[point], np.inf, 0.0
-        floor = TOLERANCE * lengths[point] + 1e-300  # a distance below this is rounding error
+        row, shares, length = table[point], memberships[point], lengths[point]
+        floor = TOLERANCE * length + 1e-300  # a distance below this is rounding error
         for j in range(count):
-            row[j] = max(lengths[point] - 2 * row[j] + centre_lengths[j], floor)
-            nearest = min(nearest, row[j])
-        for j in range(count):
-            row[j] = nearest / row[j]
-        if m != 2:
+            row[j] = 1 / max(length - 2 * row[j] + centre_lengths[j], floor)
+        unit = total = 0.0
+        if m != 2:  # Powers are taken relative to the nearest centre, so that none overflows.
             for j in range(count):
-                row[j] **= 1 / (m - 1)
+                unit = max(unit, row[j])
+            for j in range(count):
+                row[j] = (row[j] / unit) ** (1 / (m - 1))
         for j in range(count):
             total += row[j]
-        objective += nearest * total ** (1 - m)
+        objective += 1 / total if m == 2 else total ** (1 - m) / unit
         for j in range(count):
             share = row[j] / total
-            change = max(change, abs(share - memberships[point, j]))
-            memberships[point, j] = share
-            row[j] = share * share
+            n_changed += abs(share - shares[j]) > tolerance
+            shares[j], row[j] = share, share * share
         if m != 2:
             for j in range(count):
-                row[j] = memberships[point, j] ** m
-    return objective, change
+                row[j] = shares[j] ** m
+    return objective, n_changed

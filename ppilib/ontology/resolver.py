@@ -45,7 +45,7 @@ class Resolver:
         self._by_capitals: dict[str, list[str]] = defaultdict(list)
         for protein in self._proteins:
             self._by_capitals[_capitals(protein)].append(protein)
-        self._by_gene = _by_gene(self._proteins, self._annotations)
+        self._by_gene = _by_gene(self._proteins, self._annotations) if self._has_go else {}
 
     def matches(self, name: str) -> tuple[str, ...]:
         """The proteins that a name may mean: none, one, or several if it is ambiguous.

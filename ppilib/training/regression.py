@@ -62,7 +62,11 @@ def fit_scorer(
     layers[0][:, -1] -= layers[0][:, :-1] @ centre
     layers[-1][:, -1] += np.log(prior_odds)
     rounded = np.vectorize(lambda number: float(f"{round(number, 7):.5g}") + 0.0)
-    return Scorer(names, rounded(x.min(axis=0)), rounded(x.max(axis=0)), list(map(rounded, layers)))
+    layers = list(map(rounded, layers))
+    if hidden:  # The penalty silences about a third of the units, which would only cost time.
+        heard = layers[1][0, :-1] != 0
+        layers = [layers[0][heard], layers[1][:, np.r_[heard, True]]]
+    return Scorer(names, rounded(x.min(axis=0)), rounded(x.max(axis=0)), layers)
 
 
 def _as_matrix(sample: Sample, names: list[str]) -> np.ndarray:
