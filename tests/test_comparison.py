@@ -168,7 +168,9 @@ def test_versions_of_one_complex_are_united():
     ]
 
 
-def test_the_verdicts_on_two_networks():
+@pytest.mark.parametrize("at_once", [500, 10])
+def test_the_verdicts_on_two_networks(at_once, monkeypatch):
+    monkeypatch.setattr("ppilib.comparison.networks.MEMBERS_AT_ONCE", at_once)
     groups = [[f"{letter}{number}" for number in range(7)] for letter in "ABCDEFGHIJKLMNOPQRST"]
     first = nx.Graph([pair for group in groups for pair in itertools.combinations(group, 2)])
     second = first.copy()

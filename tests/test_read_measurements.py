@@ -318,3 +318,19 @@ def test_published_tables(real_data):
     chahp = ppilib.datasets.load("chahp")
     assert chahp.to_frame().loc["Adnp", "Adnp_IP05"] == table.loc["Adnp", "Intensity Adnp_IP05"]
     assert chahp.design["bait"].tolist() == ["Adnp"] * 3 + ["Chd4"] * 3 + ["ctrl"] * 3
+
+
+def test_a_wide_table_in_several_blocks(read, monkeypatch, recwarn):
+    """Its head is shorter than usual, and one sample sees nothing until far below that."""
+    monkeypatch.setattr("ppilib.io.tables.table.HEAD_CELLS", 1_000)
+    monkeypatch.setattr("ppilib.io.tables.delimited.BLOCK_CHARACTERS", 10_000)
+    counts = np.random.default_rng(0).integers(1, 99, (120, 150))
+    table = pd.DataFrame(counts, [f"G{n}" for n in range(120)]).add_prefix("run")
+    table = table.rename_axis("gene").astype(object)
+    table.iloc[:100, 7], table.iloc[110, 9], counts[:100, 7], counts[110, 9] = "", "NA", 0, 0
+    design = "sample|bait|control\n" + "\n".join(f"{run}|G1|no" for run in table)
+    measured = read(table.to_csv(sep="|"), design).to_frame()
+    assert measured.loc[table.index].to_numpy().tolist() == counts.tolist() and not recwarn
+    table.iloc[115, 140] = "inf"
+    with pytest.raises(InputError, match="line 117: run140 is 'inf'"):
+        read(table.to_csv(sep="|"), design)

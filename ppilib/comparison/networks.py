@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 GONE = 0.25
 # The share of its pairs that a complex which is truly gone still shows, through false positives.
 STRAY_PAIRS = 0.02
+MEMBERS_AT_ONCE = 500  # All their edges are listed, and a hub can be a member many times over.
 
 
 def compare_networks(
@@ -144,10 +145,12 @@ def _pairs_within(members: pd.DataFrame, network: Network, renamed: dict) -> spa
     genes = pd.DataFrame({"protein": [renamed.get(name, name) for name in network.proteins]})
     placed = members.reset_index(names="row").merge(genes.reset_index(names="position"))
     rows, homes, positions = (placed[name].to_numpy() for name in ("row", "complex", "position"))
-    edges = network.weights[positions].tocoo()  # Each member's edges, wherever they lead.
-    places = pd.MultiIndex.from_arrays([homes, positions])
-    partners = places.get_indexer(pd.MultiIndex.from_arrays([homes[edges.row], edges.col]))
-    first, second = rows[edges.row[partners >= 0]], rows[partners[partners >= 0]]
+    places, joined = pd.MultiIndex.from_arrays([homes, positions]), [np.empty((2, 0), int)]
+    for start in range(0, len(rows), MEMBERS_AT_ONCE):
+        member, protein = network.weights[positions[start : start + MEMBERS_AT_ONCE]].nonzero()
+        partner = places.get_indexer(pd.MultiIndex.from_arrays([homes[start + member], protein]))
+        joined.append(np.array([start + member, partner])[:, partner >= 0])
+    first, second = rows[np.hstack(joined)]
     ends = first[first != second], second[first != second]
     return sparse.csr_array((np.ones(len(ends[0]), int), ends), (len(members),) * 2).sign()
 
