@@ -98,11 +98,11 @@ def test_equals_a_plain_version(seed, cut, weight):
 def test_saving_memory_changes_nothing(experiment, monkeypatch):
     network, _, go = experiment
     with_go, without = list(bgca(network, go=go)), list(bgca(network))
-    monkeypatch.setattr("ppilib.detectors.bgca.ROOM", 0)
-    monkeypatch.setattr("ppilib.detectors.bgca.LEAST_AT_ONCE", 150)
+    monkeypatch.setattr("ppilib.detectors.bait_trees.ROOM", 0)
+    monkeypatch.setattr("ppilib.detectors.bait_trees.LEAST_AT_ONCE", 150)
     assert list(bgca(network, go=go)) == with_go
     for cost in (0, 1e9):  # Always a list of pairs, and always a table.
-        monkeypatch.setattr("ppilib.detectors.bgca.LISTING_COST", cost)
+        monkeypatch.setattr("ppilib.detectors.bait_trees.LISTING_COST", cost)
         assert list(bgca(network)) == without != with_go
 
 
@@ -115,8 +115,8 @@ def test_families_of_baits_give_the_seeds_of_the_whole_tree(cut, monkeypatch):
         preys[f"B{bait}"] = [*(f"P{prey}" for prey in own), "sticky"]
     network, options = screen(**preys), {"cut": cut, "min_baits": 1, "overlap": 1}
     whole = list(bgca(network, **options))
-    monkeypatch.setattr("ppilib.detectors.bgca.WHOLE_TREE", 0)
-    monkeypatch.setattr("ppilib.detectors.bgca.LISTING_COST", 0)
+    monkeypatch.setattr("ppilib.detectors.bait_trees.WHOLE_TREE", 0)
+    monkeypatch.setattr("ppilib.detectors.bait_trees.LISTING_COST", 0)
     assert list(bgca(network, **options)) == whole != []
 
 

@@ -299,7 +299,7 @@ def test_the_fdr_by_hand():
 
     real = Ranking(None, None, None, np.array([0.9, 0.8, 0.7, 0.4]))
     evidence = gather(undirected(INSIDE))
-    shuffled = partial(decoys.decoy_of, evidence)
+    shuffled = partial(decoys.numbered_decoy, evidence)
     fdr, count = decoys.false_discovery_rates(evidence, real, find, shuffled)
     assert count == len(drawn) == 20
     assert fdr == pytest.approx(np.array([2 / 3, 2 / 3, 2 / 3, 22 / 4]) / 20)

@@ -207,7 +207,7 @@ def _merge_in_table(
 def _cell(count: int, a: int, b: int) -> int:
     """Where the pair stands in a condensed table of `count` items."""
     low, high = min(a, b), max(a, b)
-    return count * low - (low * (low + 1) >> 1) + high - low - 1
+    return count * low - low * (low + 1) // 2 + high - low - 1
 
 
 @kernel

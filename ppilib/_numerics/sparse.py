@@ -53,7 +53,7 @@ def sizes(matrix: sparse.csr_array) -> np.ndarray:
 
 
 def row_sums(matrix: sparse.csr_array) -> np.ndarray:
-    """`matrix.sum(axis=1)`, which takes ten times as long on a small matrix."""
+    """`matrix.sum(axis=1)`, without the overhead that counts on a small matrix."""
     return matrix @ np.ones(matrix.shape[1])
 
 

@@ -15,7 +15,7 @@ from ppilib._numerics.sparse import Rows, arrays, transitions
 PRECISION = 1e-6  # The share of the walks over a whole graph that are cut short.
 LARGE = 300_000  # From this many nodes + 2 x edges, walking the whole graph takes several seconds.
 LEAST_FLOW = 3e-6  # In a large graph, walkers leave a node only if this many take each edge.
-WALKERS = 128  # This many walk a whole graph together. A fixed number lets loops be unrolled.
+WALKERS = 128  # This many walk a whole graph together. Fewer take longer per walker.
 TIE = 1e-5  # Shares of time this close, relatively, are equal.
 
 

@@ -20,7 +20,7 @@ KERNEL_OPTIONS = (
     "--HistoryManager.enabled=False",
     "--log-level=CRITICAL",  # It would log the interrupt that comes with a shutdown as an error.
     # Sweeping the libraries' objects for garbage, over and over, costs each notebook seconds.
-    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(100_000)",
+    "--IPKernelApp.code_to_run=__import__('gc').set_threshold(100_000)",
 )
 
 

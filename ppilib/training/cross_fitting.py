@@ -12,7 +12,7 @@ import networkx as nx
 import pandas as pd
 
 from ppilib.complexes import Complexes
-from ppilib.detectors.cocomplex.decoys import decoy_of
+from ppilib.detectors.cocomplex.decoys import numbered_decoy
 from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.model import Model
 from ppilib.detectors.cocomplex.result import find
@@ -57,7 +57,7 @@ class CrossFit:
         Returns:
             A row per cluster: `members`, `confidence`, `fold` and `weight`.
         """
-        rows, decoys = [], cache(partial(decoy_of, evidence))
+        rows, decoys = [], cache(partial(numbered_decoy, evidence))
         for fold, model in enumerate(self.models):
             found = find(evidence, model, decoys=decoys)
             confidences = found.to_frame().groupby("complex")["confidence"].first()

@@ -20,7 +20,7 @@ PASSES = 4  # Of the shuffle. In a sparse network one pass already moves nearly 
 INTACT = 0.8  # A decoy's complex with this share of real edges is one that the shuffle left whole.
 
 Finder = Callable[[Evidence], Ranking]
-Decoys = Callable[[int], Evidence]  # The evidence of each shuffle, by its number.
+Decoys = Callable[[int], Evidence | None]  # `numbered_decoy` for one network.
 
 
 def false_discovery_rates(
@@ -45,26 +45,39 @@ def false_discovery_rates(
     return fdr, drawn
 
 
-def _found_by_chance(real: Evidence, decoy: Evidence, find: Finder) -> np.ndarray:
+def _found_by_chance(real: Evidence, decoy: Evidence | None, find: Finder) -> np.ndarray:
     """The confidences of one decoy's complexes.
 
-    A complex that the shuffle left whole is the data's own, and does not count. A small complete
-    screen, such as two baits with the same preys, shuffles only into itself.
+    A complex that the shuffle left whole is the data's own, and does not count.
     """
-    real_edges = decoy.edges * real.edges
-    if real_edges.nnz == decoy.edges.nnz and real.quantities is None:
+    if decoy is None:
         return np.zeros(0)
     found = find(decoy)
     sets = found.members.sign()
-    inside, kept = sums_inside(sets, decoy.edges), sums_inside(sets, real_edges)
+    inside, kept = sums_inside(sets, decoy.edges), sums_inside(sets, decoy.edges * real.edges)
     is_whole = (kept >= INTACT * inside) & (inside > 0) & (subunits(decoy, sets) == 0)
     return found.confidence[~is_whole]
 
 
-def decoy_of(real: Evidence, seed: int | np.random.Generator) -> Evidence:
-    """The evidence of shuffled data. The proteins keep their annotations."""
-    random = np.random.default_rng(seed)
+def numbered_decoy(real: Evidence, number: int) -> Evidence | None:
+    """A seeded `decoy_of`, or None if the shuffle changed nothing.
+
+    A complete screen, such as two baits with the same preys, shuffles only into itself.
+    """
+    random = np.random.default_rng(number)
     shuffled = _shuffled(real.network, random)
+    edges = shuffled.weights.sign()
+    if (edges * real.edges).nnz == edges.nnz and real.quantities is None:
+        return None
+    return _evidence(real, shuffled, random)
+
+
+def decoy_of(real: Evidence, random: np.random.Generator) -> Evidence:
+    """The evidence of shuffled data. The proteins keep their annotations."""
+    return _evidence(real, _shuffled(real.network, random), random)
+
+
+def _evidence(real: Evidence, shuffled: Network, random: np.random.Generator) -> Evidence:
     quantities = real.quantities and real.quantities.dealt_to(real.network, shuffled, random)
     return replace(describe(shuffled, shuffled, quantities), aspects=real.aspects)
 

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ppilib._numerics.sparse import sizes
 from ppilib.complexes import Complexes
-from ppilib.detectors.cocomplex.decoys import MAX_FDR, Decoys, decoy_of, false_discovery_rates
+from ppilib.detectors.cocomplex.decoys import MAX_FDR, Decoys, false_discovery_rates, numbered_decoy
 from ppilib.detectors.cocomplex.evidence import Evidence
 from ppilib.detectors.cocomplex.model import UNLIKELY, Model, Ranking
 from ppilib.detectors.cocomplex.strength import HUB
@@ -39,7 +39,7 @@ def find(
     decoys: Decoys | None = None,
 ) -> CocomplexResult:
     """cocomplex's result, from evidence that is already gathered. Models can share `decoys`."""
-    decoys = decoys or partial(decoy_of, evidence)
+    decoys = decoys or partial(numbered_decoy, evidence)
     views = model.link(evidence)
     found = model.rank(views)
     fdr, drawn = false_discovery_rates(evidence, found, lambda e: model.rank(model.link(e)), decoys)

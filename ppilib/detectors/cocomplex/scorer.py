@@ -33,7 +33,7 @@ class Scorer:
         for start in range(0, len(log_odds), BLOCK):
             rows = slice(start, start + BLOCK)
             values = np.array([*(column[rows] for column in columns), np.ones_like(log_odds[rows])])
-            np.minimum(np.maximum(values[:-1], low, out=values[:-1]), high, out=values[:-1])
+            np.clip(values[:-1], low, high, out=values[:-1])  # The last row is the bias's.
             values = first @ values
             for layer in self.layers[1:]:
                 values = layer[:, :-1] @ np.maximum(values, 0, out=values) + layer[:, -1:]
