@@ -16,7 +16,7 @@ PAIRS = b"A\tB\nB\tC\n" * 100
 OBO = (
     b"format-version: 1.2\ndata-version: releases/2030-01-02\n\n[Term]\n\n[Typedef]\nid: part_of\n"
 )
-GAF = gzip.compress(b"!gaf-version: 2.2\n" + b"an annotation\n" * 100)
+GAF = gzip.compress(b"!gaf-version: 2.2\n" + b"an annotation\n" * 100, mtime=0)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -158,9 +158,9 @@ def test_a_bad_go_download_leaves_nothing(server, tmp_path, address, content):
 def test_a_file_that_is_served_unpacked_is_kept_packed(server, tmp_path, monkeypatch):
     files = datasets.registry()["files"]
     files["pairs.txt.gz"] = files["pairs.txt"] | {"gzip": True}
-    datasets.fetch("pairs.txt.gz").write_bytes(gzip.compress(PAIRS)[:-6])
+    datasets.fetch("pairs.txt.gz").write_bytes(gzip.compress(PAIRS, mtime=0)[:-6])
     assert gzip.decompress(datasets.fetch("pairs.txt.gz").read_bytes()) == PAIRS
-    (tmp_path / "pairs.txt.gz").write_bytes(gzip.compress(PAIRS, 1))
+    (tmp_path / "pairs.txt.gz").write_bytes(gzip.compress(PAIRS, 1, mtime=0))
     monkeypatch.setenv("PPILIB_DATA", str(tmp_path))
     assert datasets.fetch("pairs.txt.gz") == tmp_path / "pairs.txt.gz"
     assert len(server.requests) == 2
@@ -185,7 +185,7 @@ def human(server, tmp_path, monkeypatch):
     gaf = "".join("\t".join(row) + "\n" for row in rows)
     server.files |= {
         "/ontology/go-basic.obo": (toy / "ontology.obo").read_bytes() + b"\n[Typedef]\nid: x\n",
-        "/annotations/gaf/HUMAN-uniprot.gaf.gz": gzip.compress(gaf.encode()),
+        "/annotations/gaf/HUMAN-uniprot.gaf.gz": gzip.compress(gaf.encode(), mtime=0),
         "/complextab/9606.tsv": PORTAL.format("P00065(1)|P00066(1)|P00067(2)").encode(),
     }
     monkeypatch.chdir(tmp_path)
