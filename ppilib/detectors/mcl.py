@@ -89,7 +89,8 @@ def _joined(parts: Sequence[Rows]) -> Flow:
 def _settle(flow: Flow, inflation: float) -> sparse.csr_array:
     size = len(flow.at_least)
     for _ in progress(iter(range(MAX_ROUNDS)), "MCL rounds"):
-        chunk = 64 if len(flow.targets) > 5 * size else 8192  # Thin flow is not worth a thread.
+        is_thin = len(flow.targets) <= 5 * size  # Then it is hardly worth a thread.
+        chunk = 8192 if is_thin else max(64, size // 64)
         parts = in_chunks(partial(_next_rows, flow, inflation), size, chunk, "MCL")
         flow = _joined([rows for rows, _ in parts])
         if max(unevenness for _, unevenness in parts) < SETTLED:

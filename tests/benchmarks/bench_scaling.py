@@ -22,6 +22,7 @@ from unittest import mock
 
 import pandas as pd
 from harness import PPILIB, Row, best_of, run_process
+from numba.core.event import install_recorder
 
 import ppilib
 
@@ -166,8 +167,9 @@ def in_python(call: str, folder: Path, size: str) -> tuple[float, float]:
         ):
             eval(code, {"ppilib": ppilib, **names})
 
-    seconds = best_of(once, 1)
-    if seconds < 0.5 or size == "Small":  # The first call of all compiles.
+    with install_recorder("numba:compile") as compiled:
+        seconds = best_of(once, 1)
+    if seconds < 1 or compiled.buffer:
         seconds = min(seconds, best_of(once, 2))
     if size not in ("1x", "10x"):
         return seconds, 0
